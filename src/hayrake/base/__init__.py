@@ -1,0 +1,1 @@
+"""What every layer uses: C types, memory, lists of strings, and the facts of Unicode."""

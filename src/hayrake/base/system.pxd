@@ -1,0 +1,17 @@
+# What the C library and CPython offer and Cython does not declare for use without the GIL.
+from hayrake.base.types cimport Size
+
+cdef extern from "<sys/mman.h>" nogil:
+    """
+    #ifndef MADV_HUGEPAGE
+    #define MADV_HUGEPAGE MADV_NORMAL
+    #endif
+    """
+    enum: MADV_HUGEPAGE
+
+cdef extern from "Python.h" nogil:
+    bint PyUnicode_IS_ASCII(object text)
+    int PyUnicode_KIND(object text)
+    void *PyUnicode_DATA(object text)
+    Size PyUnicode_GET_LENGTH(object text)
+    int PyUnicode_READY(object text) except -1

@@ -1,0 +1,9 @@
+/* AVX2: Haswell, Zen and later. */
+#include <immintrin.h>
+#define HAS_LOOKUP16 1
+#define RAW(v) ((__m256i)(v))
+
+#define o_top_bits(a) ((uint64_t)(uint32_t)_mm256_movemask_epi8(RAW(a)))
+#define o_lookup16(t, i) ((octets)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(_mm_loadu_si128((__m128i *)(t))), RAW(i)))
+#define w_load8(p) ((words)_mm256_cvtepu8_epi32(_mm_loadl_epi64((__m128i *)(p))))
+#define w_load16(p) ((words)_mm256_cvtepu16_epi32(_mm_loadu_si128((__m128i *)(p))))

@@ -1,0 +1,12 @@
+/* NEON: every 64-bit Arm. */
+#include <arm_neon.h>
+#define HAS_LOOKUP16 1
+
+#define o_lookup16(t, i) ((octets)vqtbl1q_u8(vld1q_u8(t), (uint8x16_t)(i)))
+#define o_top_bits o_top_bits
+static inline uint64_t o_top_bits(octets a) {
+    uint8x16_t bits = vandq_u8(vcltzq_s8((int8x16_t)a), vreinterpretq_u8_u64(vdupq_n_u64(0x8040201008040201)));
+    bits = vpaddq_u8(bits, bits);
+    bits = vpaddq_u8(bits, bits);
+    return vgetq_lane_u16(vreinterpretq_u16_u8(vpaddq_u8(bits, bits)), 0);
+}

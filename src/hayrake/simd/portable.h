@@ -1,0 +1,62 @@
+/* Every operation in plain C with the compiler's vector types, unless an instruction set has already named it. */
+#define EACH(type, count, value) ({ type result_; for (int k = 0; k < (count); k++) result_[k] = (value); result_; })
+
+#ifndef HAS_LOOKUP16
+#define HAS_LOOKUP16 0
+#endif
+#ifndef HAS_LOOKUP128
+#define HAS_LOOKUP128 0
+#endif
+#ifndef HAS_COMPRESS
+#define HAS_COMPRESS 0
+#endif
+
+static inline octets o_load(const void *p) { octets a; memcpy(&a, p, OCTETS); return a; }
+static inline void o_store(void *p, octets a) { memcpy(p, &a, OCTETS); }
+#define o_splat(x) ((octets){0} + (uint8_t)(x))
+#define o_iota() EACH(octets, OCTETS, k)
+#define o_lane(a, k) ((a)[k])
+#define o_same(a, b) ((octets)((a) == (b)))
+#define o_below(a, b) ((octets)((a) < (b)))
+#define o_from_words(a) ((octets)(a))
+
+#define w_load(p) ((words)o_load(p))
+#define w_splat(x) ((words){0} + (uint32_t)(x))
+#define w_lane(a, k) ((a)[k])
+#define w_below(a, b) ((words)((a) < (b)))
+
+#ifndef o_load_at
+#define o_load_at(p, j) o_load((p) + (j))
+#endif
+#ifndef o_top_bits
+static inline uint64_t o_top_bits(octets a) {
+    typedef uint64_t halves __attribute__((vector_size(16)));
+    halves h = (halves)(a & 0x80);
+    return h[0] * 0x0002040810204081 >> 56 | h[1] * 0x0002040810204081 >> 56 << 8;
+}
+#endif
+#ifndef o_equal
+#define o_equal(a, b) o_top_bits(o_same(a, b))
+#define o_nonzero(a) (o_equal(a, o_splat(0)) ^ (~0ull >> (64 - OCTETS)))
+#endif
+#ifndef o_lookup16
+static inline octets o_lookup16(const uint8_t *t, octets i) { return EACH(octets, OCTETS, t[i[k]]); }
+#endif
+#if !HAS_LOOKUP128
+static inline octets o_lookup64(const uint8_t *t, octets i) { return EACH(octets, OCTETS, t[i[k] & 63]); }
+static inline octets o_lookup128(const uint8_t *t, octets i) { return EACH(octets, OCTETS, t[i[k] & 127]); }
+#endif
+#if !HAS_COMPRESS
+static inline octets o_compress(uint64_t mask, octets a) {
+    octets kept = {0};
+    for (int k = 0; mask; mask &= mask - 1) kept[k++] = a[lowest_bit(mask)];
+    return kept;
+}
+static inline void o_store_wide(uint16_t *out, octets a, uint16_t base) {
+    for (int k = 0; k < OCTETS; k++) out[k] = a[k] + base;
+}
+#endif
+#ifndef w_load8
+static inline words w_load8(const void *p) { return EACH(words, WORDS, ((const uint8_t *)p)[k]); }
+static inline words w_load16(const void *p) { return EACH(words, WORDS, ((const uint16_t *)p)[k]); }
+#endif

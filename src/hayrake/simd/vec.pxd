@@ -1,0 +1,37 @@
+# The vector operations. A module that uses them starts with the line `# build: per instruction set`.
+from hayrake.base.types cimport Bytes, u8, u16, u32, u64
+
+cdef extern from "hayrake/simd/vec.h" nogil:
+    # Cython is told that these are integers, so that + - * & | ^ ~ << >> pass through to C and work on every lane.
+    ctypedef unsigned long long octets  # OCTETS lanes of 8 bits
+    ctypedef unsigned long long words  # WORDS lanes of 32 bits
+    enum: OCTETS, WORDS
+    # Whether an operation is one instruction. Where it is not, it still works, slowly.
+    enum: HAS_LOOKUP16, HAS_LOOKUP128, HAS_COMPRESS
+
+    octets o_load(const void *p)
+    octets o_load_at(Bytes p, int j)  # o_load(p + j) for j below 8, sharing the work between the values of j
+    void o_store(void *p, octets a)
+    void o_store_wide(u16 *out, octets a, u16 base)  # base plus each lane, in 16 bits
+    octets o_splat(u8 x)
+    octets o_iota()  # 0, 1, 2, ...
+    u8 o_lane(octets a, int k)
+    octets o_from_words(words a)  # the same bits
+    octets o_same(octets a, octets b)  # all ones in the lanes where it holds
+    octets o_below(octets a, octets b)
+    u64 o_equal(octets a, octets b)  # one bit for each lane
+    u64 o_nonzero(octets a)
+    u64 o_top_bits(octets a)
+    octets o_lookup16(Bytes table, octets index)  # every index must be below 16
+    octets o_lookup64(Bytes table, octets index)  # uses the low 6 bits of each index
+    octets o_lookup128(Bytes table, octets index)  # uses the low 7 bits
+    octets o_compress(u64 mask, octets a)  # the chosen lanes, moved to the front
+
+    words w_load(const void *p)
+    words w_load8(const void *p)  # widens WORDS values of 8 bits
+    words w_load16(const void *p)
+    words w_splat(u32 x)
+    u32 w_lane(words a, int k)
+    words w_below(words a, words b)  # all ones in the lanes where it holds
+
+ctypedef octets twelve_octets[12]
