@@ -1,0 +1,20 @@
+"""The engine behind each value of `algorithm`."""
+
+from __future__ import annotations
+
+from hayrake.engines.dictionary import Dictionary
+from hayrake.engines.engine import Engine
+
+# Imported on demand, to keep start-up short.
+ENGINES = {
+    "auto": ("sieve.sieve", "Sieve"),
+    "sieve": ("sieve.sieve", "Sieve"),
+}
+
+
+def make_engine(algorithm: str, dictionary: Dictionary) -> Engine:
+    if not dictionary.count:
+        return Engine(dictionary)
+    module, name = ENGINES[algorithm]
+    engine: Engine = getattr(__import__(f"hayrake.engines.{module}", fromlist=[name]), name)(dictionary)
+    return engine

@@ -1,0 +1,84 @@
+# The sieve's tables. They are saved as they stand, so they hold offsets and never pointers.
+from hayrake.base.types cimport i64, u8, u16, u32, u64
+
+cdef enum:
+    BLOCK = 16384  # starts that go through the stages together, so that the text stays in the first-level cache
+    BLOCK_WORDS = 264  # 64-bit masks for a block and its margins
+    BATCH = 1024  # starts that walk the trie together
+    MOST_HEADS = 8
+    MOST_BANDS = 12
+    MOST_SPREAD = 63  # how far apart the windows of one band may begin in their keys
+
+cdef enum:
+    ROOT = 1  # slot 0 of the trie means "no node"
+    UNCHECKED = 1 << 30  # flags the key of a node that can be reached without comparing all of it
+
+cdef enum:  # kinds of head
+    COMPARE
+    BUCKETS
+    REGISTERS
+    SAMPLES
+
+ctypedef struct Filter:
+    i64 cells  # offset in the table "filters"
+    u64 low, high  # multipliers for the first and second eight bytes, which drop those past the gram
+    int shift
+
+ctypedef struct Head:
+    int kind
+    int size  # bytes compared, tables probed, or the stride of the samples
+    float cost  # nanoseconds per byte of text when nothing survives
+    Filter filter  # SAMPLES only
+
+ctypedef struct Band:
+    u32 count, shortest
+    u32 window  # bytes that the vector heads look at: 8 or fewer
+    u32 base, spread  # windows begin `base` to `base + spread` bytes into their keys
+    i64 offsets  # offset in "filters" of the table that says where, if `spread` is not zero
+    Filter filter
+    int head_count
+    Head heads[MOST_HEADS]
+    u8 places[8]  # the window's positions, most selective first, and round again if it is short
+    u8 values[8]  # COMPARE: the byte at each of them
+    u8 buckets[1024]  # BUCKETS: a table of 128 for each of them
+    u8 registers[1536]  # REGISTERS: twelve Bloom filters of 1,024 bits
+
+ctypedef struct Node:
+    u64 bytes  # what the text must hold to enter the node
+    u32 children  # the first slot of their hash table, or 0
+    u8 width  # how many of `bytes` count
+    u8 advance  # how far the text moves on; more than `width` skips bytes, which are compared at the end
+    u8 multiplier
+    u8 shift  # the top bit says that a key ends here
+
+ctypedef struct Walker:
+    u32 slot, cursor, ordinal
+
+ctypedef struct Branch:
+    u64 bytes
+    u32 first, stop  # its keys, as a range of the sorted order
+    u32 next  # another branch that hashed to the same slot, plus one
+
+ctypedef struct Subtree:
+    u32 slot, first, stop, depth
+    bint skipped
+
+ctypedef u64 BlockMasks[BLOCK_WORDS]
+ctypedef u16 BlockBases[BLOCK_WORDS]
+
+ctypedef struct Scratch:
+    BlockMasks marks
+    BlockBases bases
+    u16 positions[64 * BLOCK_WORDS]
+    u16 survivors[64 * BLOCK_WORDS]
+    Walker walkers[BATCH + 1]
+    u32 deepest[BATCH + 1]
+
+ctypedef struct Record:
+    float estimates[MOST_HEADS]  # what each head of a band has cost lately
+
+ctypedef struct Shape:
+    int gram, stride  # of the samples
+    float cost
+
+ctypedef float ByteWeights[256]
