@@ -1,0 +1,291 @@
+# cython: binding=True, embedsignature=False
+"""`Matcher`: the library's front door. It is compiled so that a search of a short string costs no Python call."""
+
+from __future__ import annotations
+
+import os
+
+import cython
+from cython import cfunc
+from cython.cimports.cpython.buffer import PyObject_CheckBuffer
+from cython.cimports.hayrake.base.strings import Strings, pack
+from cython.cimports.hayrake.base.types import Size
+from cython.cimports.hayrake.scan.layout import COUNT, EVERY, LONGEST
+from cython.cimports.hayrake.scan.matches import Matches, new_matches
+from cython.cimports.hayrake.scan.scanner import Scanner
+from cython.cimports.hayrake.scan.sinks import Collector, Sink, Tally, open_sink, want_of
+from cython.cimports.hayrake.scan.source import Source, in_memory
+
+from hayrake.options import MOST_PATTERN_BYTES, MOST_PATTERNS, MOST_TOTAL_BYTES, Options
+from hayrake.scan.choose import choose_finder
+from hayrake.simd import INSTRUCTION_SET
+from hayrake.stream import Stream
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from typing import Any
+
+    from hayrake.base.memory import Block
+    from hayrake.scan.match import Match
+    from hayrake.typing import Algorithm, Flag, Haystack, Kind, Number, Replacement, Text, WordRule
+
+
+@cython.cclass
+class Matcher:
+    """Finds many literal patterns at once. It is immutable: threads may share one, and it works after `fork`.
+
+    A *haystack* is a `str` (offsets in code points), or a buffer of bytes, a path or a binary file object (offsets in
+    bytes). A path is decompressed. Matches come in order of start, end and pattern id.
+
+    Args:
+        patterns: all `str` or all bytes-like, and none empty. `str` patterns search bytes as UTF-8.
+        labels: one string for each pattern.
+        kind: `"overlapping"` reports every occurrence. `"leftmost-longest"` (as `grep -o`), `"leftmost-first"` (as a
+            regular expression) and `"earliest-end"` choose among those that overlap.
+        ignore_case: Unicode simple case folding for `str` patterns, and ASCII for bytes.
+        whole_words: report only matches that begin and end at the edge of a word.
+        word_rule: `"strict"` is `grep -w`. `"text"` also lets words run together in Chinese, Japanese, Korean, Thai
+            and the like. `"indicator"` keeps host names and addresses whole.
+        extra_word_chars: characters to count as part of a word, besides letters, marks, digits and `_`.
+        wildcard: a character that matches any one.
+        hex: patterns are written like `"4D 5A ?? 00"`.
+        max_mismatches: report matches with up to this many characters changed.
+        max_edits: report matches with up to this many characters changed, inserted or deleted.
+        dna: ignore case, and read IUPAC codes in patterns.
+        both_strands: also find reverse complements.
+        algorithm: changes the speed, never the answer.
+        threads: the most to use. By default `HAYRAKE_THREADS` or every core, when the haystack is large enough.
+    """
+
+    __weakref__: object
+    _patterns = cython.declare(Strings, visibility="readonly")
+    _labels = cython.declare(Strings, visibility="readonly")
+    _options: Options = cython.declare(object, visibility="readonly")  # type: ignore[assignment]
+    _tables = cython.declare(dict, visibility="readonly")
+    _scanner = cython.declare(Scanner, visibility="readonly")
+    _want = cython.declare(cython.int, visibility="readonly")
+    _replace_want = cython.declare(cython.int, visibility="readonly")
+    _pattern_tuple: tuple[Any, ...]
+    _label_tuple: tuple[Any, ...]
+
+    def __init__(
+        self,
+        patterns: Iterable[Text],
+        *,
+        labels: Iterable[str] | None = None,
+        kind: Kind = "overlapping",
+        ignore_case: Flag = False,
+        whole_words: Flag = False,
+        word_rule: WordRule = "text",
+        extra_word_chars: str | bytes = "",
+        wildcard: str | bytes | None = None,
+        hex: Flag = False,
+        max_mismatches: Number = 0,
+        max_edits: Number = 0,
+        dna: Flag = False,
+        both_strands: Flag = False,
+        algorithm: Algorithm = "auto",
+        threads: Number | None = None,
+    ) -> None:
+        options = Options(
+            kind=kind,
+            ignore_case=ignore_case,
+            whole_words=whole_words,
+            word_rule=word_rule,
+            extra_word_chars=extra_word_chars,
+            wildcard=wildcard,
+            hex=hex,
+            max_mismatches=max_mismatches,
+            max_edits=max_edits,
+            dna=dna,
+            both_strands=both_strands,
+            algorithm=algorithm,
+            threads=threads,
+        )
+        self._assemble(pack(patterns, "pattern"), None if labels is None else pack(labels, "label"), options, {})
+
+    def _assemble(
+        self,
+        patterns: Strings,
+        labels: Strings | None,
+        options: Options,
+        tables: dict[str, Block],
+        chunk_size: Size = 0,
+    ) -> Matcher:
+        """Finish a new matcher, building whichever tables are missing."""
+        if self._scanner is not None:
+            raise TypeError("a Matcher cannot be changed")
+        check_patterns(patterns, labels)
+        self._patterns, self._labels, self._options, self._tables = patterns, labels, options, tables
+        self._want = want_of(options.kind)
+        self._replace_want = LONGEST if self._want == EVERY else self._want
+        self._scanner = Scanner(choose_finder(patterns, options, tables), options.threads, chunk_size)
+        return self
+
+    def _tuned(self, threads: Number | None, chunk_size: Size = 0) -> Matcher:
+        """The same matcher with other threads or a fixed size of chunk, without building it again."""
+        options = Options(**{**vars(self._options), "threads": threads})
+        other: Matcher = Matcher.__new__(Matcher)
+        other._patterns, other._labels, other._options, other._tables = (
+            self._patterns,
+            self._labels,
+            options,
+            self._tables,
+        )
+        other._want, other._replace_want = self._want, self._replace_want
+        other._scanner = Scanner(self._scanner.finder, options.threads, chunk_size)
+        return other
+
+    @property
+    def patterns(self) -> tuple[Any, ...]:
+        """The patterns, as `str` or `bytes`. A match's `pattern_id` is an index into this."""
+        if self._pattern_tuple is None:
+            self._pattern_tuple = tuple(self._patterns)
+        return self._pattern_tuple
+
+    @property
+    def labels(self) -> tuple[str, ...] | None:
+        """The label of each pattern, or None if none were given."""
+        if self._label_tuple is None and self._labels is not None:
+            self._label_tuple = tuple(self._labels)
+        return self._label_tuple
+
+    def find_all(self, haystack: Haystack) -> Matches:
+        """All the matches."""
+        sink = self.new_collector(self._want)
+        self.run(haystack, sink)
+        return sink.matches
+
+    def find_iter(self, haystack: Haystack) -> Iterator[Match]:
+        """The matches of `find_all`, found as they are needed and in bounded memory."""
+        return self._iterate(self._sources(haystack), self.new_collector(self._want))
+
+    def find(self, haystack: Haystack) -> Match | None:
+        """The first match, or None. It stops there."""
+        sink = self.new_collector(self._want)
+        sink.limit = 1
+        self.run(haystack, sink)
+        return sink.matches.match_at(0) if sink.total else None
+
+    def contains(self, haystack: Haystack) -> bool:
+        """Whether there is any match. It stops at the first."""
+        sink = open_sink(Sink.__new__(Sink), LONGEST)
+        sink.limit = 1
+        self.run(haystack, sink)
+        return sink.total > 0
+
+    def count(self, haystack: Haystack) -> int:
+        """How many matches there are. None is stored."""
+        sink = open_sink(Sink.__new__(Sink), COUNT if self._want == EVERY else self._want)
+        self.run(haystack, sink)
+        return sink.total
+
+    def count_by_pattern(self, haystack: Haystack) -> list[int]:
+        """How many matches each pattern has, in the order of `patterns`."""
+        sink = Tally(self._want, self._patterns.count)
+        self.run(haystack, sink)
+        return sink.tolist()
+
+    def replace(self, haystack: Haystack, new: Replacement) -> Any:
+        """The haystack with its matches replaced, in one pass: a `str` for a `str`, and else `bytes`.
+
+        `new` is one string for all patterns, a sequence with one for each, a mapping from pattern (those left out stay
+        as they are), or a function of `(match, matched_text)`. An overlapping matcher replaces leftmost-longest.
+        """
+        from hayrake.replacing import replace
+
+        return replace(self, haystack, new)
+
+    def stream(self) -> Stream:
+        """Start a search whose haystack arrives in chunks."""
+        return Stream(self)
+
+    def explain(self) -> str:
+        """The engine, instruction set, threads and memory in use, for people to read."""
+        blocks = [*self._tables.values(), self._patterns.text, self._patterns.offsets]
+        blocks += [] if self._labels is None else [self._labels.text, self._labels.offsets]
+        memory = sum(map(len, blocks)) + self._scanner.finder.memory()
+        threads = self._scanner.threads
+        return (
+            f"patterns: {self._patterns.count:,}, of {self._patterns.shortest:,} to {self._patterns.longest:,} bytes\n"
+            f"engine: {self._scanner.finder.describe()}\n"
+            f"instruction set: {INSTRUCTION_SET}\n"
+            f"threads: {'up to ' if threads > 1 else ''}{threads}\n"
+            f"memory: {memory:,} bytes"
+        )
+
+    def __repr__(self) -> str:
+        count: Size = self._patterns.count
+        shown = [repr(self._patterns[index][:40]) for index in range(min(count, 3))]
+        shown += [f"... {count:,} patterns"] if count > 3 else []
+        options = "".join([f", {name}={value!r}" for name, value in self._options.changed().items()])
+        return f"Matcher([{', '.join(shown)}]{options})"
+
+    def _collector(self, want: cython.int = -1) -> Collector:
+        return self.new_collector(self._want if want < 0 else want)
+
+    @cfunc
+    def new_collector(self, want: cython.int) -> Collector:
+        sink: Collector = Collector.__new__(Collector)
+        open_sink(sink, want)
+        sink.matches = new_matches(self._scanner.finder.has_distances, self._scanner.finder.has_strands)
+        return sink
+
+    @cython.ccall
+    def _check_text(self, text: object) -> cython.bint:
+        """Whether it is a str or a buffer. A str that these patterns cannot search is an error."""
+        if not isinstance(text, str):
+            return PyObject_CheckBuffer(text)
+        if not self._scanner.finder.rule.unicode:
+            raise TypeError("these patterns are bytes, so they cannot search a str: encode it, or use str patterns")
+        return True
+
+    def _sources(self, haystack: object, in_memory_only: cython.bint = False) -> Iterable[Source]:
+        if self._check_text(haystack):
+            return [in_memory(haystack)]
+        if not isinstance(haystack, os.PathLike) and not hasattr(haystack, "read"):
+            raise TypeError(
+                f"a haystack must be a str, a buffer, a path or a binary file, not {type(haystack).__name__}"
+            )
+        from hayrake.sources.files import file_sources
+
+        return file_sources(self._scanner, haystack, in_memory_only)
+
+    @cfunc
+    def run(self, haystack: object, sink: Sink) -> cython.int:
+        if self._check_text(haystack):
+            return self._scanner.scan(in_memory(haystack), sink)
+        for source in self._sources(haystack):
+            self._scanner.scan(source, sink)
+            if sink.total >= sink.limit:
+                break
+        return 0
+
+    def _iterate(self, sources: Iterable[Source], sink: Collector) -> Iterator[Match]:
+        source: Source
+        sink.limit = 1
+        for source in sources:
+            while source.start < source.stop:
+                self._scanner.scan(source, sink)
+                if sink.total:
+                    sink.limit = min(16 * sink.limit, 1 << 18)
+                    yield from sink.drain()
+
+
+@cfunc
+def check_patterns(patterns: Strings, labels: Strings | None) -> cython.int:
+    if patterns.count > MOST_PATTERNS or patterns.text.size > MOST_TOTAL_BYTES:
+        raise ValueError(f"a matcher holds at most {MOST_PATTERNS:,} patterns, of {MOST_TOTAL_BYTES:,} bytes in all")
+    if patterns.count and not 0 < patterns.shortest <= patterns.longest <= MOST_PATTERN_BYTES:
+        for index in range(patterns.count):
+            length: Size = patterns.bounds[index + 1] - patterns.bounds[index]
+            if not length:
+                raise ValueError(f"pattern {index} is empty, and would match everywhere")
+            if length > MOST_PATTERN_BYTES:
+                raise ValueError(f"pattern {index} has {length:,} bytes, and the limit is {MOST_PATTERN_BYTES:,}")
+    if labels is not None and not labels.unicode:
+        raise TypeError("labels must be str, not bytes")
+    if labels is not None and labels.count != patterns.count:
+        raise ValueError(f"there are {patterns.count:,} patterns, but {labels.count:,} labels")
+    return 0

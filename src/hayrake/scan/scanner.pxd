@@ -1,0 +1,23 @@
+from hayrake.base.types cimport Size
+from hayrake.scan.finder cimport Finder
+from hayrake.scan.sinks cimport Sink
+from hayrake.scan.source cimport Source
+from hayrake.scan.worker cimport Worker
+
+cdef double QUIET_TIME
+
+cdef Size part_size(double pace, Size chunk_size) noexcept nogil
+cdef Size room_for(Sink sink) noexcept nogil
+
+cdef class Scanner:
+    cdef readonly Finder finder
+    cdef readonly int threads
+    cdef readonly Size chunk_size
+    cdef double least_shared_time
+    cdef bint fixed_parts
+    cdef list idle
+
+    cdef Worker hire(self)
+    cpdef int scan(self, Source source, Sink sink) except -1
+    cdef double scan_alone(self, Worker worker, Source source, Sink sink) except -1 nogil
+    cpdef Size first_undecided(self, Source source, Size start, Size stop) except -1

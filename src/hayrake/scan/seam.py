@@ -1,0 +1,86 @@
+"""`Seam`: joins text that arrives in pieces, by holding back the context that the chunk rule needs."""
+
+from __future__ import annotations
+
+import cython
+from cython.cimports.hayrake.base.types import Size, i64
+from cython.cimports.hayrake.scan.scanner import Scanner
+from cython.cimports.hayrake.scan.source import Source, in_memory
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+@cython.final
+@cython.cclass
+class Seam:
+    """Turns pieces into Sources that own each start once. Search each list to its end before adding another piece.
+
+    A `prompt` seam holds back only the starts that more text could really change, which costs a little for each piece.
+    """
+
+    scanner: Scanner
+    prompt: cython.bint
+    before: Size
+    after: Size
+    held: Any
+    start: Size  # in `held`, the first start not yet handed out
+    origin: i64
+
+    def __init__(self, scanner: Scanner, prompt: cython.bint) -> None:
+        self.scanner, self.prompt = scanner, prompt
+        self.after = scanner.finder.rule.after
+        # A sink that copies the text may go back to the start of a match that selection has yet to decide on.
+        self.before = max(scanner.finder.rule.before, self.after)
+
+    def add(self, piece: Any) -> list[Source]:
+        whole = in_memory(piece)
+        if not whole.length:
+            return []
+        if not isinstance(piece, (str, bytes)):
+            piece = memoryview(piece).cast("B")
+        if self.held is None:
+            self.held = "" if isinstance(piece, str) else b""
+        elif isinstance(self.held, str) != isinstance(piece, str):
+            raise TypeError(
+                f"this stream began with {type(self.held).__name__}, so it cannot take {type(whole.owner).__name__}"
+            )
+        sources = []
+        margin: Size = self.before + self.after
+        if whole.length > 4096 + 4 * margin:  # copy only the piece's edge, and search the rest in place
+            joint = in_memory(self.held + piece[:margin])
+            joint.origin, joint.start, joint.stop = self.origin, self.start, len(self.held) + self.before
+            sources.append(joint)
+            self.origin, self.start = self.origin + len(self.held), self.before
+        else:
+            piece = self.held + piece
+            whole = in_memory(piece)
+        whole.origin, whole.start, whole.stop = self.origin, self.start, max(self.start, whole.length - self.after)
+        if self.prompt:
+            whole.stop = self.scanner.first_undecided(whole, whole.stop, max(self.complete(whole), whole.stop))
+        dropped: Size = max(whole.stop - self.before, 0)
+        self.held = piece[dropped:] if isinstance(piece, str) else bytes(piece[dropped:])
+        self.origin, self.start = self.origin + dropped, whole.stop - dropped
+        sources.append(whole)
+        return sources
+
+    @cython.cfunc
+    def complete(self, source: Source) -> Size:
+        """The source's length, less a last UTF-8 character that the next piece may finish."""
+        if self.scanner.finder.rule.unicode and not isinstance(source.owner, str):
+            for back in range(1, min(source.length, 3) + 1):
+                byte: cython.int = source.data[source.length - back]
+                if byte & 0xC0 != 0x80:
+                    return (
+                        source.length - back
+                        if byte >= (0xC0 if back == 1 else 0xE0 if back == 2 else 0xF0)
+                        else source.length
+                    )
+        return source.length
+
+    def finish(self) -> Source:
+        """What was held back, now that no more will come."""
+        source = in_memory(self.held or b"")
+        source.origin, source.start = self.origin, self.start
+        return source
