@@ -1,6 +1,7 @@
 """Compile every module that imports `cython`: once, or once per instruction set if its first lines ask for that."""
 
 import copy
+import hashlib
 import os
 import re
 import sysconfig
@@ -83,5 +84,16 @@ def modules() -> list[Extension]:
     return built
 
 
+def write_build_id() -> None:
+    """Any change to the sources changes the id, and so retires the tables in saved matchers."""
+    generated = Path("src/hayrake/build_id.py")
+    digest = hashlib.sha256()
+    for path in sorted(Path("src/hayrake").rglob("*")):
+        if path.suffix in (".py", ".pxd", ".h") and path != generated:
+            digest.update(path.read_bytes())
+    generated.write_text(f'BUILD_ID = "{digest.hexdigest()[:32]}"\n')
+
+
 if __name__ == "__main__":
+    write_build_id()
     setup(ext_modules=modules(), options={"build_ext": {"parallel": CORES}})

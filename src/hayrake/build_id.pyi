@@ -1,0 +1,2 @@
+# setup.py writes build_id.py: a hash of the sources.
+BUILD_ID: str
