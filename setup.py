@@ -63,7 +63,9 @@ def variant(module: Extension, instruction_set: str) -> Extension:
     built.name = f"{package}._{instruction_set}.{name}"
     built.sources = [str(wrapper)]
     built.depends = [*module.depends, str(generated)]
-    built.define_macros = [(f"SIMD_{instruction_set.upper()}", None)]
+    # Kernels are specialised by calling an inline function with constants, which works only if it is inlined.
+    always = "inline __attribute__((always_inline))"
+    built.define_macros = [(f"SIMD_{instruction_set.upper()}", None), ("CYTHON_INLINE", always)]
     built.extra_compile_args = [*module.extra_compile_args, *INSTRUCTION_SETS[instruction_set]]
     return built
 
