@@ -6,8 +6,10 @@
 #define RAW(v) ((__m512i)(v))
 #define LOAD(p) _mm512_loadu_si512(p)
 
+/* The empty statement stops the compiler from loading the same bytes again for each use. */
+static inline __m512i load_once(const void *p) { __m512i a = LOAD(p); __asm__("" : "+v"(a)); return a; }
 /* Eight loads that each straddle two cache lines run at a third of the speed of two loads and eight funnel shifts. */
-#define o_load_at(p, j) ((octets)_mm512_shrdv_epi64(LOAD(p), LOAD((p) + 8), _mm512_set1_epi64(8 * (j))))
+#define o_load_at(p, j) ((octets)_mm512_shrdv_epi64(load_once(p), load_once((p) + 8), _mm512_set1_epi64(8 * (j))))
 #define o_nonzero(a) ((uint64_t)_mm512_test_epi8_mask(RAW(a), RAW(a)))
 #define o_equal(a, b) ((uint64_t)_mm512_cmpeq_epi8_mask(RAW(a), RAW(b)))
 #define o_top_bits(a) ((uint64_t)_mm512_movepi8_mask(RAW(a)))
@@ -15,8 +17,7 @@
 #define o_lookup64(t, i) ((octets)_mm512_permutexvar_epi8(RAW(i), LOAD(t)))
 #define o_lookup128(t, i) ((octets)_mm512_permutex2var_epi8(LOAD(t), RAW(i), LOAD((t) + 64)))
 #define o_compress(mask, a) ((octets)_mm512_maskz_compress_epi8(mask, RAW(a)))
-#define o_store_wide(out, a, base) ( \
-    _mm512_storeu_si512(out, _mm512_add_epi16(_mm512_cvtepu8_epi16(_mm512_castsi512_si256(RAW(a))), _mm512_set1_epi16(base))), \
-    _mm512_storeu_si512((out) + 32, _mm512_add_epi16(_mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64(RAW(a), 1)), _mm512_set1_epi16(base))))
+#define o_store_wide(out, a, half, base) \
+    _mm512_storeu_si512(out, _mm512_add_epi16(_mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64(RAW(a), half)), _mm512_set1_epi16(base)))
 #define w_load8(p) ((words)_mm512_cvtepu8_epi32(_mm_loadu_si128((__m128i *)(p))))
 #define w_load16(p) ((words)_mm512_cvtepu16_epi32(_mm256_loadu_si256((__m256i *)(p))))

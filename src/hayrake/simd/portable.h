@@ -52,8 +52,8 @@ static inline octets o_compress(uint64_t mask, octets a) {
     for (int k = 0; mask; mask &= mask - 1) kept[k++] = a[lowest_bit(mask)];
     return kept;
 }
-static inline void o_store_wide(uint16_t *out, octets a, uint16_t base) {
-    for (int k = 0; k < OCTETS; k++) out[k] = a[k] + base;
+static inline void o_store_wide(uint16_t *out, octets a, int half, uint16_t base) {
+    for (int k = 0; k < OCTETS / 2; k++) out[k] = a[half * OCTETS / 2 + k] + base;
 }
 #endif
 #ifndef w_load8

@@ -159,7 +159,10 @@ def list_bits(
         bits: u64 = masks[index]
         base: u64 = bases[index]
         if v.HAS_COMPRESS:
-            v.o_store_wide(out + size, v.o_compress(bits, v.o_iota()), base)
+            lanes = v.o_compress(bits, v.o_iota())
+            v.o_store_wide(out + size, lanes, 0, base)
+            if bit_count(bits) > 32:
+                v.o_store_wide(out + size + 32, lanes, 1, base)
             size += bit_count(bits)
         elif size <= 3 * index:
             # Sparse so far. The first two go out unconditionally, so that the loop's branch is seldom taken.

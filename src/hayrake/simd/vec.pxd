@@ -12,7 +12,7 @@ cdef extern from "hayrake/simd/vec.h" nogil:
     octets o_load(const void *p)
     octets o_load_at(Bytes p, int j)  # o_load(p + j) for j below 8, sharing the work between the values of j
     void o_store(void *p, octets a)
-    void o_store_wide(u16 *out, octets a, u16 base)  # base plus each lane, in 16 bits
+    void o_store_wide(u16 *out, octets a, int half, u16 base)  # base plus each lane of half 0 or 1, in 16 bits
     octets o_splat(u8 x)
     octets o_iota()  # 0, 1, 2, ...
     u8 o_lane(octets a, int k)
