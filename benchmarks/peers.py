@@ -60,7 +60,12 @@ def modes(patterns: list[bytes]) -> Iterator[Mode]:
         implementations.append(ahocorasick_rs.Implementation.DFA)
     for kind, theirs, daac, method in [
         ("overlapping", ahocorasick_rs.MatchKind.Standard, daachorse.MATCH_KIND_STANDARD, "iter"),
-        ("leftmost-longest", ahocorasick_rs.MatchKind.LeftmostLongest, daachorse.MATCH_KIND_LEFTMOST_LONGEST, "iter_long"),
+        (
+            "leftmost-longest",
+            ahocorasick_rs.MatchKind.LeftmostLongest,
+            daachorse.MATCH_KIND_LEFTMOST_LONGEST,
+            "iter_long",
+        ),
     ]:
         for implementation in implementations:
             yield Mode("ahocorasick_rs", kind, partial(build_ahocorasick_rs, implementation, theirs))

@@ -9,6 +9,7 @@ from hayrake.engines.engine import Engine
 ENGINES = {
     "auto": ("sieve.sieve", "Sieve"),
     "sieve": ("sieve.sieve", "Sieve"),
+    "aho-corasick": ("aho_corasick", "AhoCorasick"),
 }
 
 

@@ -1,0 +1,200 @@
+"""`Automaton`: Aho and Corasick's goto, failure and output functions, over the *reversed* keys.
+
+Fed a text from right to left, its state at a position names the longest key that starts there.
+
+A full table of moves takes up to a kilobyte for each state. So only the shallow states, where a search spends most of
+its time, get a *dense* row of it. The others are *sparse*: they keep their edges and a failure link, in 16 bytes.
+"""
+
+from __future__ import annotations
+
+import cython
+from cython import cfunc, exceptval, inline, nogil, pointer
+from cython.cimports.hayrake.base.memory import Block, zeros
+from cython.cimports.hayrake.base.strings import Strings
+from cython.cimports.hayrake.base.types import Bytes, Size, i32, i64, prefetch, u32
+from cython.cimports.hayrake.engines.dictionary import Dictionary, table
+from cython.cimports.hayrake.engines.layout import NO_KEY
+from cython.cimports.hayrake.engines.records import Growing, Node
+from cython.cimports.hayrake.engines.sorting import sort_strings
+from cython.cimports.libc.string import memcpy
+
+MOST_ROW_BYTES = cython.declare(Size, 64 << 20)
+
+
+@cython.final
+@cython.cclass
+class Automaton:
+    """A state is a number, which is odd if it has a key. The root is 0.
+
+    classes[byte]          the byte's *letter*, below `width`
+    rows[state + letter]   a dense state's move; a state is its row's offset, so a move needs no multiplication
+    rows[state + width]    its key
+    nodes[...]             the states from `first_sparse` up, two numbers to each
+    """
+
+    def __init__(self, dictionary: Dictionary) -> None:
+        tables = dictionary.tables
+        built = "automaton rows" in tables
+        own = tables if built else {"automaton classes": byte_classes(dictionary.patterns)}
+        self.classes = cython.cast(Bytes, table(own, "automaton classes"))
+        self.width = max(bytes(own["automaton classes"])) + 1
+        if not built:
+            keys = reversed_keys(dictionary)
+            growing = sorted_for_growth(keys, dictionary)
+            states = count_states(growing)
+            dense: Size = min(states, MOST_ROW_BYTES // (4 * row_size(self.width)))
+            own["automaton rows"] = zeros(4 * row_size(self.width) * dense)
+            own["automaton nodes"] = zeros(states * cython.sizeof(Node))
+        self.rows = cython.cast(pointer[u32], table(own, "automaton rows"))
+        self.nodes = cython.cast(pointer[Node], table(own, "automaton nodes"))
+        self.first_sparse = len(own["automaton rows"]) // 4
+        self.dense = self.first_sparse // row_size(self.width)
+        self.sparse = len(own["automaton nodes"]) // cython.sizeof(Node) - self.dense
+        if not built:
+            with cython.nogil:
+                grow(self, cython.cast(pointer[Growing], growing.data), dictionary.count)
+            tables.update(own)
+
+    def step(self, state: u32, letter: u32) -> u32:
+        """Follow failure links until a state has a move for the letter."""
+        while state >= self.first_sparse:
+            node = sparse_node(self, state)
+            child: Size = node.first_child
+            count: Size = node.children
+            while count > 1:
+                half: Size = count // 2
+                child += half if self.nodes[child + half].letter <= letter else 0
+                count -= half
+            if count and self.nodes[child].letter == letter:
+                return state_of(self, child)
+            state = node.failure
+        return self.rows[state + letter]
+
+    def key_of(self, state: u32) -> i32:
+        return self.rows[state + self.width] if state < self.first_sparse else sparse_node(self, state).key
+
+
+@cfunc
+@inline
+@nogil
+@exceptval(check=False)
+def row_size(width: Size) -> Size:
+    """Even, with room for the moves and the key whether the row starts at an even offset or an odd one."""
+    return (width + 3) & -2
+
+
+@cfunc
+@inline
+@nogil
+@exceptval(check=False)
+def sparse_node(automaton: Automaton, state: u32) -> pointer[Node]:
+    return automaton.nodes + automaton.dense + (state - automaton.first_sparse) // 2
+
+
+@cfunc
+@inline
+@nogil
+@exceptval(check=False)
+def state_of(automaton: Automaton, node: Size) -> u32:
+    has_key: u32 = automaton.nodes[node].key != NO_KEY
+    if node < automaton.dense:
+        return node * row_size(automaton.width) + has_key
+    return automaton.first_sparse + 2 * (node - automaton.dense) + has_key
+
+
+@cfunc
+@nogil
+@exceptval(check=False)
+def grow(automaton: Automaton, keys: pointer[Growing], count: Size) -> cython.void:
+    """Build the trie a level at a time, so that the states that a failure link can lead to are always finished."""
+    nodes, rows, width = automaton.nodes, automaton.rows, automaton.width
+    nodes[0].key = NO_KEY
+    level: Size = 0
+    total: Size = 1
+    depth: Size = 0
+    while level < total:
+        # A row starts as a copy of its failure state's. Its own edges then overwrite some of the moves.
+        for index in range(max(level, 1), min(total, automaton.dense)):
+            row = rows + state_of(automaton, index)
+            memcpy(row, rows + nodes[index].failure, 4 * width)
+            row[width] = nodes[index].key
+        level = total
+        kept: Size = 0
+        for index in range(count):
+            prefetch(keys[min(index + 16, count - 1)].text + depth)
+            key = keys[index]
+            if key.shared <= depth:
+                ending: i32 = key.key if key.length == depth + 1 else NO_KEY
+                add_child(automaton, key.node, total, automaton.classes[key.text[depth]], ending)
+                total += 1
+            key.node = total - 1
+            keys[kept] = key
+            kept += key.length > depth + 1
+        count, depth = kept, depth + 1
+
+
+@cfunc
+@inline
+@nogil
+@exceptval(check=False)
+def add_child(automaton: Automaton, parent: Size, child: Size, letter: u32, key: i32) -> cython.void:
+    above, node = automaton.nodes + parent, automaton.nodes + child
+    node.letter = letter
+    node.failure = automaton.step(above.failure, letter) if parent else 0
+    node.key = automaton.key_of(node.failure) if key == NO_KEY and node.failure & 1 else key
+    above.first_child = child - above.children
+    above.children += 1
+    if parent < automaton.dense:
+        automaton.rows[state_of(automaton, parent) + letter] = state_of(automaton, child)
+
+
+def byte_classes(patterns: Strings) -> Block:
+    """Number the bytes that occur in the patterns, in order. All the others share the next number."""
+    classes = zeros(256)
+    for index in range(patterns.bounds[patterns.count]):
+        classes.data[patterns.data[index]] = 1
+    used: Size = sum(bytes(classes))
+    letter: Size = 0
+    for byte in range(256):
+        occurs: cython.bint = classes.data[byte]
+        classes.data[byte] = letter if occurs else used
+        letter += occurs
+    return classes
+
+
+@cfunc
+def reversed_keys(dictionary: Dictionary) -> Strings:
+    text, offsets = zeros(len(dictionary.patterns.text)), zeros(8 * (dictionary.count + 1))
+    bounds = cython.cast(pointer[i64], offsets.data)
+    for index in range(dictionary.count):
+        key: u32 = dictionary.order[index]
+        length: Size = dictionary.bounds[key + 1] - dictionary.bounds[key]
+        last, out = dictionary.text + dictionary.bounds[key + 1] - 1, text.data + bounds[index]
+        for at in range(length):
+            out[at] = last[-at]
+        bounds[index + 1] = bounds[index] + length
+    return Strings(text, offsets, False)
+
+
+@cfunc
+def sorted_for_growth(keys: Strings, dictionary: Dictionary) -> Block:
+    order: Block
+    shared: Block
+    order, shared = sort_strings(keys)
+    result = zeros(keys.count * cython.sizeof(Growing))
+    for index in range(keys.count):
+        rank: u32 = cython.cast(pointer[u32], order.data)[index]
+        key = cython.cast(pointer[Growing], result.data) + index
+        key.text, key.length = keys.data + keys.bounds[rank], keys.bounds[rank + 1] - keys.bounds[rank]
+        key.shared, key.key = cython.cast(pointer[u32], shared.data)[index], dictionary.order[rank]
+    return result
+
+
+@cfunc
+def count_states(growing: Block) -> Size:
+    keys = cython.cast(pointer[Growing], growing.data)
+    states: Size = 1
+    for index in range(growing.size // cython.sizeof(Growing)):
+        states += keys[index].length - keys[index].shared
+    return states
