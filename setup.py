@@ -14,7 +14,7 @@ SCALAR_X86 = ["-mbmi", "-mbmi2", "-mpopcnt"]
 INSTRUCTION_SETS = {"portable": []} | {
     "x86_64": {
         "avx2": [*SCALAR_X86, "-mavx2"],
-        "avx512": [*SCALAR_X86, "-mavx512bw", "-mavx512vl", "-mavx512vbmi", "-mavx512vbmi2"],
+        "avx512": [*SCALAR_X86, "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mavx512vbmi", "-mavx512vbmi2"],
     },
     "aarch64": {"neon": []},
 }.get(sysconfig.get_platform().rpartition("-")[2], {})

@@ -6,7 +6,7 @@ import cython
 from cython import pointer
 from cython.cimports.cpython.buffer import PyBuffer_FillInfo
 from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
-from cython.cimports.hayrake.base.system import MADV_HUGEPAGE
+from cython.cimports.hayrake.base.system import MADV_HUGEPAGE, aligned_alloc
 from cython.cimports.hayrake.base.types import PADDING, Size, u8
 from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.libc.string import memcpy, memset
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 # From this size up, memory comes in huge pages, which fault in ten times faster and spare the TLB.
 HUGE_PAGE = cython.declare(Size, 2 << 20)
+# From this size up, memory starts on a cache line, so that vectors load fast. Below it, speed of allocation counts.
+SMALL = cython.declare(Size, 512)
 
 
 @cython.final
@@ -43,10 +45,13 @@ class Block:
         """Make room for `capacity` bytes, keeping the first `size`."""
         if capacity <= self.capacity and self.data:
             return 0
-        total: Size = max(capacity, 2 * self.capacity) + PADDING
+        capacity = max(capacity, 2 * self.capacity)
+        total: Size = capacity + PADDING
         data: pointer[u8]
-        if total < HUGE_PAGE:
+        if capacity < SMALL:
             data = cython.cast(pointer[u8], malloc(total))
+        elif total < HUGE_PAGE:
+            data = cython.cast(pointer[u8], aligned_alloc(64, total + 63 & -64))
         else:
             total = (total + HUGE_PAGE - 1) & -HUGE_PAGE
             mapping = mmap(cython.NULL, total, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)

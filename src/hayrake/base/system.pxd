@@ -9,6 +9,9 @@ cdef extern from "<sys/mman.h>" nogil:
     """
     enum: MADV_HUGEPAGE
 
+cdef extern from "<stdlib.h>" nogil:
+    void *aligned_alloc(Size alignment, Size size)
+
 cdef extern from "Python.h" nogil:
     bint PyUnicode_IS_ASCII(object text)
     int PyUnicode_KIND(object text)

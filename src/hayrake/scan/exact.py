@@ -21,9 +21,9 @@ from cython.cimports.hayrake.scan.words import WordTest
 @cython.cclass
 class ExactFinder(Finder):
     engine: Engine
-    dictionary: Dictionary
     chains: Chains
-    words: WordTest
+    dictionary = cython.declare(Dictionary, visibility="readonly")
+    words = cython.declare(WordTest, visibility="readonly")
 
     def __init__(self, engine: Engine, words: WordTest | None, folder: Folder | None) -> None:
         self.engine, self.dictionary, self.words = engine, engine.dictionary, words

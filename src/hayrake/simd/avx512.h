@@ -21,3 +21,7 @@ static inline __m512i load_once(const void *p) { __m512i a = LOAD(p); __asm__(""
     _mm512_storeu_si512(out, _mm512_add_epi16(_mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64(RAW(a), half)), _mm512_set1_epi16(base)))
 #define w_load8(p) ((words)_mm512_cvtepu8_epi32(_mm_loadu_si128((__m128i *)(p))))
 #define w_load16(p) ((words)_mm512_cvtepu16_epi32(_mm256_loadu_si256((__m256i *)(p))))
+#define w_bit(n) ((words)_mm512_rolv_epi32(_mm512_set1_epi32(1), RAW(n)))
+#define w_equal(a, b) ((uint32_t)_mm512_cmpeq_epi32_mask(RAW(a), RAW(b)))
+#define w_high_halves(a, b) \
+    ((words)_mm512_permutex2var_epi32(RAW(a), RAW(((words){1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31})), RAW(b)))

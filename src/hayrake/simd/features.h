@@ -5,7 +5,7 @@
 #define HAS(feature) 0
 #endif
 #define has_avx2() (HAS("avx2") && HAS("bmi") && HAS("bmi2") && HAS("popcnt"))
-#define has_avx512() (has_avx2() && HAS("avx512bw") && HAS("avx512vl") && HAS("avx512vbmi") && HAS("avx512vbmi2"))
+#define has_avx512() (has_avx2() && HAS("avx512bw") && HAS("avx512dq") && HAS("avx512vl") && HAS("avx512vbmi") && HAS("avx512vbmi2"))
 #if defined(__aarch64__) && defined(__linux__)
 #define has_neon() 1
 #else

@@ -21,6 +21,8 @@ static inline void o_store(void *p, octets a) { memcpy(p, &a, OCTETS); }
 #define o_from_words(a) ((octets)(a))
 
 #define w_load(p) ((words)o_load(p))
+#define w_store(p, a) o_store(p, (octets)(a))
+#define q_from_octets(a) ((quads)(a))
 #define w_splat(x) ((words){0} + (uint32_t)(x))
 #define w_lane(a, k) ((a)[k])
 #define w_below(a, b) ((words)((a) < (b)))
@@ -54,6 +56,18 @@ static inline octets o_compress(uint64_t mask, octets a) {
 }
 static inline void o_store_wide(uint16_t *out, octets a, int half, uint16_t base) {
     for (int k = 0; k < OCTETS / 2; k++) out[k] = a[half * OCTETS / 2 + k] + base;
+}
+#endif
+#ifndef w_high_halves
+static inline words w_high_halves(quads a, quads b) { return EACH(words, WORDS, (2 * k < WORDS ? a : b)[k % (WORDS / 2)] >> 32); }
+#endif
+#ifndef w_bit
+#define w_bit(n) (w_splat(1) << ((n) & 31))
+#endif
+#ifndef w_equal
+static inline uint32_t w_equal(words a, words b) {
+    words bits = (words)(a == b) & (words){1, 2, 4, 8};
+    return bits[0] | bits[1] | bits[2] | bits[3];
 }
 #endif
 #ifndef w_load8

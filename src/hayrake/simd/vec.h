@@ -14,6 +14,7 @@
 
 typedef uint8_t octets __attribute__((vector_size(OCTETS)));
 typedef uint32_t words __attribute__((vector_size(OCTETS)));
+typedef uint64_t quads __attribute__((vector_size(OCTETS)));
 
 #if defined(SIMD_AVX512)
 #include "avx512.h"

@@ -5,6 +5,7 @@ cdef extern from "hayrake/simd/vec.h" nogil:
     # Cython is told that these are integers, so that + - * & | ^ ~ << >> pass through to C and work on every lane.
     ctypedef unsigned long long octets  # OCTETS lanes of 8 bits
     ctypedef unsigned long long words  # WORDS lanes of 32 bits
+    ctypedef unsigned long long quads  # WORDS / 2 lanes of 64 bits
     enum: OCTETS, WORDS
     # Whether an operation is one instruction. Where it is not, it still works, slowly.
     enum: HAS_LOOKUP16, HAS_LOOKUP128, HAS_COMPRESS
@@ -30,7 +31,12 @@ cdef extern from "hayrake/simd/vec.h" nogil:
     words w_load(const void *p)
     words w_load8(const void *p)  # widens WORDS values of 8 bits
     words w_load16(const void *p)
+    void w_store(void *p, words a)
     words w_splat(u32 x)
+    words w_bit(words n)  # 1 << n % 32
+    u32 w_equal(words a, words b)  # one bit for each lane
+    words w_high_halves(quads a, quads b)  # the top 32 bits of each lane of a, and then of b
+    quads q_from_octets(octets a)  # the same bits
     u32 w_lane(words a, int k)
     words w_below(words a, words b)  # all ones in the lanes where it holds
 

@@ -7,10 +7,10 @@ from cython import cfunc, exceptval, pointer
 from cython.cimports.hayrake.base.memory import Block, zeros
 from cython.cimports.hayrake.base.types import Bytes, Size, prefetch, u8, u32
 from cython.cimports.hayrake.engines.dictionary import Dictionary
-from cython.cimports.hayrake.engines.sieve.grams import add_grams, add_offset, new_filter, new_offsets
+from cython.cimports.hayrake.engines.sieve.grams import add_grams, add_offset, append_zeros, new_filter, new_offsets
 from cython.cimports.hayrake.engines.sieve.heads import add_to_bucket, add_to_registers, head_cost
 from cython.cimports.hayrake.engines.sieve.layout import BUCKETS, COMPARE, REGISTERS, SAMPLES, Band, Head, Shape
-from cython.cimports.hayrake.engines.sieve.plan import PROBE_COST, best_samples, choose_bands, register_tables
+from cython.cimports.hayrake.engines.sieve.plan import best_samples, choose_bands, register_tables, sample_cost
 from cython.cimports.hayrake.engines.sieve.windows import Alphabet, WindowChooser
 from cython.cimports.libc.math import log2
 from cython.cimports.libc.string import memcmp
@@ -93,7 +93,7 @@ class BandBuilder:
     def add_head(self, kind: cython.int, size: cython.int, cost: cython.float) -> pointer[Head]:
         head = self.band.heads + self.band.head_count
         head.kind, head.size, head.cost = kind, size, cost
-        self.band.head_count += cost <= PROBE_COST
+        self.band.head_count += not self.band.head_count or cost < self.band.heads[0].cost
         return head
 
     @cfunc
@@ -102,10 +102,10 @@ class BandBuilder:
         band.filter = new_filter(self.filters, self.count, self.gram)
         if band.spread:
             new_offsets(band, self.filters)
-        self.add_head(SAMPLES, 1, PROBE_COST).filter = band.filter
+        self.add_head(SAMPLES, 1, sample_cost(self.count, self.gram, 1)).filter = band.filter
         stride: Size = self.samples.stride
-        sampled = self.add_head(SAMPLES, stride, 1.1 * PROBE_COST / stride)
         if stride > 1:
+            sampled = self.add_head(SAMPLES, stride, sample_cost(self.count, self.samples.gram, stride))
             sampled.filter = new_filter(self.filters, self.count * stride, self.samples.gram)
         for index in range(self.count):
             prefetch(self.window(min(index + 8, self.count - 1)))
@@ -139,6 +139,7 @@ class BandBuilder:
     @cfunc
     def add_vector_heads(self) -> cython.int:
         band = self.band
+        band.buckets = append_zeros(self.filters, 8 * 128)
         index: Size = 1
         while index < self.count and memcmp(self.window(index), self.window(0), band.window) == 0:
             index += 1
@@ -152,12 +153,13 @@ class BandBuilder:
         else:
             for index in range(self.count):
                 prefetch(self.window(min(index + 8, self.count - 1)))
-                add_to_bucket(band, self.window(index), self.window(index)[0] >> 4 & 7)
+                add_to_bucket(band, self.filters.data, self.window(index), self.window(index)[0] >> 4 & 7)
         tables = register_tables(self.count)
         if tables and self.count > 8:
+            band.registers = append_zeros(self.filters, 12 * 128)
             self.add_head(REGISTERS, tables, head_cost(REGISTERS, tables))
             for index in range(self.count):
-                add_to_registers(band, self.window(index))
+                add_to_registers(band, self.filters.data, self.window(index))
         return 0
 
     @cfunc
@@ -181,7 +183,7 @@ class BandBuilder:
                 if not seen[256 * place + window[place]] >> best & 1:
                     seen[256 * place + window[place]] |= 1 << best
                     shares[8 * best + place] += self.alphabet.shares[window[place]]
-            add_to_bucket(self.band, window, best)
+            add_to_bucket(self.band, self.filters.data, window, best)
         return 0
 
 

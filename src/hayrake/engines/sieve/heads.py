@@ -14,7 +14,7 @@ import cython.cimports.hayrake.simd.vec as v
 from cython import cfunc, exceptval, inline, nogil, pointer
 from cython.cimports.hayrake.base.memory import Block, zeros
 from cython.cimports.hayrake.base.types import Bytes, Size, prefetch, u8, u16, u32, u64
-from cython.cimports.hayrake.engines.sieve.layout import BUCKETS, COMPARE, REGISTERS, Band, BlockBases, BlockMasks, Head
+from cython.cimports.hayrake.engines.sieve.layout import BUCKETS, COMPARE, REGISTERS, SAMPLES, Band, BlockBases, BlockMasks, Head
 from cython.cimports.hayrake.simd.text import list_bits
 from cython.cimports.libc.math import INFINITY
 
@@ -22,6 +22,8 @@ from cython.cimports.libc.math import INFINITY
 def head_cost(kind: cython.int, size: cython.int) -> cython.float:
     """Nanoseconds per byte of text, measured on Zen 5. Only the ratios matter, and they carry over to other CPUs."""
     vectors: cython.int = 64 // v.OCTETS
+    if kind == SAMPLES:  # for each sample, of a gram of this size
+        return (0.33 if v.HAS_LOOKUP128 else 0.5) * (1.15 if size > 8 else 1)
     if kind == COMPARE:
         return (0.004 + 0.004 * size) * vectors
     if kind == REGISTERS:
@@ -66,16 +68,16 @@ def hash_window(band: pointer[cython.const[Band]], scrambles: Bytes, text: Bytes
     return v.o_lookup64(scrambles + 6 * 128, total)
 
 
-def add_to_registers(band: pointer[Band], window: Bytes) -> cython.void:
+def add_to_registers(band: pointer[Band], filters: pointer[u8], window: Bytes) -> cython.void:
     keys = cython.declare(v.twelve_octets)
     bit: u8 = v.o_lane(hash_window(band, scramble_table.data, window, keys), 0)
     for index in range(12):
-        band.registers[128 * index + (v.o_lane(keys[index], 0) & 127)] |= bit
+        filters[band.registers + 128 * index + (v.o_lane(keys[index], 0) & 127)] |= bit
 
 
-def add_to_bucket(band: pointer[Band], window: Bytes, bucket: cython.int) -> cython.void:
+def add_to_bucket(band: pointer[Band], filters: pointer[u8], window: Bytes, bucket: cython.int) -> cython.void:
     for index in range(8):
-        table: pointer[u8] = band.buckets + 128 * index
+        table: pointer[u8] = filters + band.buckets + 128 * index
         byte: u8 = window[band.places[index]]
         if v.HAS_LOOKUP128:
             table[byte & 127] |= 1 << bucket
@@ -89,18 +91,18 @@ def add_to_bucket(band: pointer[Band], window: Bytes, bucket: cython.int) -> cyt
 @nogil
 @exceptval(check=False)
 def test_positions(
-    band: pointer[cython.const[Band]], scrambles: Bytes, text: Bytes, kind: cython.int, size: cython.int
+    band: pointer[cython.const[Band]], tables: Bytes, scrambles: Bytes, text: Bytes, kind: cython.int, size: cython.int
 ) -> u64:
     alive = v.o_splat(255)
     if kind == REGISTERS:
         keys = cython.declare(v.twelve_octets)
         alive = hash_window(band, scrambles, text, keys)
         for index in range(size):
-            alive &= v.o_lookup128(band.registers + 128 * index, keys[index])
+            alive &= v.o_lookup128(tables + 128 * index, keys[index])
         return v.o_nonzero(alive)
     for index in range(size):
         lanes = v.o_load_at(text, band.places[index])
-        table: Bytes = band.buckets + 128 * index
+        table: Bytes = tables + 128 * index
         if kind == COMPARE:
             alive &= v.o_same(lanes, v.o_splat(band.values[index]))
         elif v.HAS_LOOKUP128:
@@ -115,8 +117,9 @@ def test_positions(
 @nogil
 @exceptval(check=False)
 def test_block(
-    band: pointer[cython.const[Band]], text: Bytes, length: Size, out: pointer[u16], kind: cython.int, size: cython.int
+    band: pointer[cython.const[Band]], filters: Bytes, text: Bytes, length: Size, out: pointer[u16], kind: cython.int, size: cython.int
 ) -> Size:
+    tables: Bytes = filters + (band.registers if kind == REGISTERS else band.buckets)
     scrambles: Bytes = scramble_table.data
     # The compiler can see that stores to these leave the tables alone, and so loads the tables once.
     masks = cython.declare(BlockMasks)
@@ -126,29 +129,29 @@ def test_block(
         prefetch(text + at + 4096)
         mask: u64 = 0
         for part in range(64 // v.OCTETS):
-            mask |= test_positions(band, scrambles, text + at + part * v.OCTETS, kind, size) << part * v.OCTETS
+            mask |= test_positions(band, tables, scrambles, text + at + part * v.OCTETS, kind, size) << part * v.OCTETS
         masks[count], bases[count] = mask, at
         count += mask != 0
     return list_bits(masks, bases, count, out)
 
 
 def run_vector_head(
-    band: pointer[cython.const[Band]], head: pointer[cython.const[Head]], text: Bytes, size: Size, out: pointer[u16]
+    band: pointer[cython.const[Band]], head: pointer[cython.const[Head]], filters: Bytes, text: Bytes, size: Size, out: pointer[u16]
 ) -> Size:
     """List the positions where a window may be, rounding `size` up to 64. Return how many."""
     # Each call has constant arguments, so each becomes a loop of its own with its tables in registers.
     if head.kind == COMPARE:
-        return test_block(band, text, size, out, COMPARE, 3)
+        return test_block(band, filters, text, size, out, COMPARE, 3)
     if head.kind == REGISTERS and head.size == 4:
-        return test_block(band, text, size, out, REGISTERS, 4)
+        return test_block(band, filters, text, size, out, REGISTERS, 4)
     if head.kind == REGISTERS and head.size == 8:
-        return test_block(band, text, size, out, REGISTERS, 8)
+        return test_block(band, filters, text, size, out, REGISTERS, 8)
     if head.kind == REGISTERS:
-        return test_block(band, text, size, out, REGISTERS, 12)
+        return test_block(band, filters, text, size, out, REGISTERS, 12)
     if head.size == 2:
-        return test_block(band, text, size, out, BUCKETS, 2)
+        return test_block(band, filters, text, size, out, BUCKETS, 2)
     if head.size == 4:
-        return test_block(band, text, size, out, BUCKETS, 4)
+        return test_block(band, filters, text, size, out, BUCKETS, 4)
     if head.size == 6:
-        return test_block(band, text, size, out, BUCKETS, 6)
-    return test_block(band, text, size, out, BUCKETS, 8)
+        return test_block(band, filters, text, size, out, BUCKETS, 6)
+    return test_block(band, filters, text, size, out, BUCKETS, 8)

@@ -4,7 +4,9 @@ from hayrake.base.types cimport i64, u8, u16, u32, u64
 cdef enum:
     BLOCK = 16384  # starts that go through the stages together, so that the text stays in the first-level cache
     BLOCK_WORDS = 264  # 64-bit masks for a block and its margins
-    BATCH = 1024  # starts that walk the trie together
+    BATCH = 1024  # positions that probe a filter or walk the trie together
+    CHOICE_BITS = 10  # of a hash, to choose two bits of a cell
+    MOST_STRIDE = 16  # eight samples must fit in two vectors
     MOST_HEADS = 8
     MOST_BANDS = 12
     MOST_SPREAD = 63  # how far apart the windows of one band may begin in their keys
@@ -40,8 +42,8 @@ ctypedef struct Band:
     Head heads[MOST_HEADS]
     u8 places[8]  # the window's positions, most selective first, and round again if it is short
     u8 values[8]  # COMPARE: the byte at each of them
-    u8 buckets[1024]  # BUCKETS: a table of 128 for each of them
-    u8 registers[1536]  # REGISTERS: twelve Bloom filters of 1,024 bits
+    i64 buckets  # BUCKETS: offset in "filters" of a table of 128 bytes for each of them
+    i64 registers  # REGISTERS: offset of twelve Bloom filters of 1,024 bits
 
 ctypedef struct Node:
     u64 bytes  # what the text must hold to enter the node
@@ -67,7 +69,10 @@ ctypedef u64 BlockMasks[BLOCK_WORDS]
 ctypedef u16 BlockBases[BLOCK_WORDS]
 
 ctypedef struct Scratch:
+    u32 hashes[BATCH]
+    u32 cells[BATCH]
     BlockMasks marks
+    BlockMasks masks
     BlockBases bases
     u16 positions[64 * BLOCK_WORDS]
     u16 survivors[64 * BLOCK_WORDS]

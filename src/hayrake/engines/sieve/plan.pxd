@@ -4,6 +4,7 @@ from hayrake.engines.sieve.layout cimport Shape
 
 cdef float PROBE_COST
 
+cdef float sample_cost(Size count, Size gram, Size stride) noexcept
 cdef Shape best_samples(Size count, Size shortest, double entropy) noexcept
 cdef int register_tables(Size count) noexcept
 cdef list choose_bands(Dictionary dictionary, double entropy)

@@ -12,11 +12,11 @@ from cython.cimports.hayrake.base.types import Size
 from cython.cimports.hayrake.engines.dictionary import Dictionary
 from cython.cimports.hayrake.engines.layout import Counts
 from cython.cimports.hayrake.engines.sieve.heads import head_cost
-from cython.cimports.hayrake.engines.sieve.layout import BUCKETS, COMPARE, REGISTERS, Shape
+from cython.cimports.hayrake.engines.sieve.layout import BUCKETS, COMPARE, MOST_STRIDE, REGISTERS, SAMPLES, Shape
 from cython.cimports.libc.math import exp, exp2, pow
 from cython.cimports.libc.string import memset
 
-PROBE_COST = 0.5  # one look-up in a Bloom filter
+PROBE_COST = 0.5  # one listed position, looked up in a Bloom filter
 WALK_COST = cython.declare(cython.double, 2.0)  # one start in the trie
 MERGE_COST = cython.declare(cython.double, 0.01)  # one more band's starts, merged with the others
 CLASS_SHARE = cython.declare(cython.double, 0.8)  # of a text's bytes, those that occur in some key at a given place
@@ -31,15 +31,19 @@ def chance(grams: cython.double, length: Size, entropy: cython.double) -> cython
     return 1 - exp(-grams * exp2(-entropy * length))
 
 
+def sample_cost(count: Size, gram: Size, stride: Size) -> cython.float:
+    misses: cython.double = 0.3 if count * stride > 400_000 else 0.03 if count * stride > 8192 else 0
+    return (head_cost(SAMPLES, gram) + misses) / stride
+
+
 def best_samples(count: Size, shortest: Size, entropy: cython.double) -> Shape:
     """Each key enters `stride` grams in a row, so that one probe per `stride` bytes of text must meet one of them."""
     best = cython.declare(Shape)
-    best.gram, best.stride, best.cost = min(shortest, 8), 1, PROBE_COST
+    best.gram, best.stride, best.cost = min(shortest, 8), 1, sample_cost(count, min(shortest, 8), 1)
     for gram in range(1, min(shortest, 16) + 1):
-        stride: Size = min(shortest - gram + 1, 24, MOST_SAMPLED_GRAMS // count)
+        stride: Size = min(shortest - gram + 1, MOST_STRIDE, MOST_SAMPLED_GRAMS // count)
         if stride > 1:
-            probe: cython.double = PROBE_COST * (1.2 if gram > 8 else 1) * (1.5 if count * stride > 400_000 else 1)
-            cost: cython.double = probe / stride + (0.01 + chance(count * stride, gram, entropy)) * PROBE_COST
+            cost: cython.double = sample_cost(count, gram, stride) + (0.01 + chance(count * stride, gram, entropy)) * PROBE_COST
             if cost < best.cost:
                 best.gram, best.stride, best.cost = gram, stride, cost
     return best
@@ -56,7 +60,7 @@ def register_tables(count: Size) -> cython.int:
     best: cython.int = 4
     for tables in range(8, 13, 4):
         best = tables if register_cost(count, tables) < register_cost(count, best) else best
-    return best if register_cost(count, best) < 0.7 * PROBE_COST else 0
+    return best if register_cost(count, best) < 0.7 * head_cost(SAMPLES, 8) else 0
 
 
 @cfunc

@@ -144,15 +144,15 @@ class Sieve(Engine):
         head: pointer[Head] = band.heads + choice
         count: Size
         if head.kind != SAMPLES:
-            count = run_vector_head(band, head, text, size, scratch.positions)
+            count = run_vector_head(band, head, self.filters, text, size, scratch.positions)
         else:
-            count = sample(cython.address(head.filter), self.filters, text, size, head.size, scratch.survivors)
+            count = sample(cython.address(head.filter), self.filters, text, size, head.size, scratch)
             if head.size == 1:
                 learn(band, record, choice, size, 0)
                 return count
             count = fill_runs(scratch.survivors, count, head.size, scratch.positions)
         learn(band, record, choice, size, count)
-        return keep(cython.address(band.filter), self.filters, text, scratch.positions, count, scratch.survivors)
+        return keep(cython.address(band.filter), self.filters, text, count, scratch)
 
     def describe(self) -> str:
         lines = [f"sieve, with a trie of {len(self.dictionary.tables['node keys']) // 4:,} slots"]
