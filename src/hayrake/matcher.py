@@ -1,4 +1,4 @@
-# cython: binding=True, embedsignature=False
+# cython: binding=True, embedsignature=False, nonecheck=True
 """`Matcher`: the library's front door. It is compiled so that a search of a short string costs no Python call."""
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ from cython import cfunc
 from cython.cimports.cpython.buffer import PyObject_CheckBuffer
 from cython.cimports.hayrake.base.strings import Strings, pack
 from cython.cimports.hayrake.base.types import Size
+from cython.cimports.hayrake.mapped import MappedFile
 from cython.cimports.hayrake.scan.layout import COUNT, EVERY, LONGEST
 from cython.cimports.hayrake.scan.matches import Matches, new_matches
 from cython.cimports.hayrake.scan.scanner import Scanner
@@ -24,11 +25,11 @@ from hayrake.stream import Stream
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
-    from typing import Any
+    from typing import Any, Self
 
     from hayrake.base.memory import Block
     from hayrake.scan.match import Match
-    from hayrake.typing import Algorithm, Flag, Haystack, Kind, Number, Replacement, Text, WordRule
+    from hayrake.typing import Algorithm, FilePath, Flag, Haystack, Kind, Number, Replacement, Text, WordRule
 
 
 @cython.cclass
@@ -66,6 +67,7 @@ class Matcher:
     _scanner = cython.declare(Scanner, visibility="readonly")
     _want = cython.declare(cython.int, visibility="readonly")
     _replace_want = cython.declare(cython.int, visibility="readonly")
+    _file: MappedFile | None
     _pattern_tuple: tuple[Any, ...]
     _label_tuple: tuple[Any, ...]
 
@@ -112,12 +114,14 @@ class Matcher:
         options: Options,
         tables: dict[str, Block],
         chunk_size: Size = 0,
+        file: MappedFile | None = None,
     ) -> Matcher:
         """Finish a new matcher, building whichever tables are missing."""
         if self._scanner is not None:
             raise TypeError("a Matcher cannot be changed")
         check_patterns(patterns, labels)
         self._patterns, self._labels, self._options, self._tables = patterns, labels, options, tables
+        self._file = file
         self._want = want_of(options.kind)
         self._replace_want = LONGEST if self._want == EVERY else self._want
         self._scanner = Scanner(choose_finder(patterns, options, tables), options.threads, chunk_size)
@@ -133,7 +137,7 @@ class Matcher:
             options,
             self._tables,
         )
-        other._want, other._replace_want = self._want, self._replace_want
+        other._want, other._replace_want, other._file = self._want, self._replace_want, self._file
         other._scanner = Scanner(self._scanner.finder, options.threads, chunk_size)
         return other
 
@@ -141,6 +145,7 @@ class Matcher:
     def patterns(self) -> tuple[Any, ...]:
         """The patterns, as `str` or `bytes`. A match's `pattern_id` is an index into this."""
         if self._pattern_tuple is None:
+            self._check_file()
             self._pattern_tuple = tuple(self._patterns)
         return self._pattern_tuple
 
@@ -148,6 +153,7 @@ class Matcher:
     def labels(self) -> tuple[str, ...] | None:
         """The label of each pattern, or None if none were given."""
         if self._label_tuple is None and self._labels is not None:
+            self._check_file()
             self._label_tuple = tuple(self._labels)
         return self._label_tuple
 
@@ -201,8 +207,36 @@ class Matcher:
         """Start a search whose haystack arrives in chunks."""
         return Stream(self)
 
+    def save(self, path: FilePath) -> None:
+        """Write the matcher to a file for `load`. If that fails, any old file stays whole."""
+        from hayrake.saved import save
+
+        save(self, path)
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        """Open a saved matcher. A large one is mapped, so that processes share one copy.
+
+        A file that is damaged, too new or no saved matcher raises a `ValueError` that says which.
+        """
+        from hayrake.saved import load
+
+        return load(cls, path)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from hayrake.saved import serialise, unpickle
+
+        return unpickle, (type(self), b"".join(serialise(self, False))), getattr(self, "__dict__", None)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
     def explain(self) -> str:
         """The engine, instruction set, threads and memory in use, for people to read."""
+        self._check_file()
         blocks = [*self._tables.values(), self._patterns.text, self._patterns.offsets]
         blocks += [] if self._labels is None else [self._labels.text, self._labels.offsets]
         memory = sum(map(len, blocks)) + self._scanner.finder.memory()
@@ -216,6 +250,7 @@ class Matcher:
         )
 
     def __repr__(self) -> str:
+        self._check_file()
         count: Size = self._patterns.count
         shown = [repr(self._patterns[index][:40]) for index in range(min(count, 3))]
         shown += [f"... {count:,} patterns"] if count > 3 else []
@@ -233,8 +268,14 @@ class Matcher:
         return sink
 
     @cython.ccall
+    def _check_file(self) -> cython.int:
+        """Call this before reading the patterns or tables, which may be in a file that has since been overwritten."""
+        return 0 if self._file is None else self._file.check()
+
+    @cython.ccall
     def _check_text(self, text: object) -> cython.bint:
         """Whether it is a str or a buffer. A str that these patterns cannot search is an error."""
+        self._check_file()
         if not isinstance(text, str):
             return PyObject_CheckBuffer(text)
         if not self._scanner.finder.rule.unicode:
@@ -257,6 +298,7 @@ class Matcher:
         if self._check_text(haystack):
             return self._scanner.scan(in_memory(haystack), sink)
         for source in self._sources(haystack):
+            self._check_file()
             self._scanner.scan(source, sink)
             if sink.total >= sink.limit:
                 break
@@ -267,6 +309,7 @@ class Matcher:
         sink.limit = 1
         for source in sources:
             while source.start < source.stop:
+                self._check_file()
                 self._scanner.scan(source, sink)
                 if sink.total:
                     sink.limit = min(16 * sink.limit, 1 << 18)

@@ -38,6 +38,7 @@ class Stream:
     def close(self) -> Matches:
         """End the stream, and return the matches that were held back."""
         with self._lock:
+            self._matcher._check_file()
             seam, self._seam = self._seam, None
             return self._search([seam.finish()] if seam else [])
 

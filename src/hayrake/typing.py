@@ -15,6 +15,7 @@ class Buffer(Protocol):
 
 Text: TypeAlias = str | Buffer
 Haystack: TypeAlias = Text | PathLike[str] | PathLike[bytes] | IO[bytes]
+FilePath: TypeAlias = str | bytes | PathLike[str] | PathLike[bytes]
 Replacement: TypeAlias = Text | Sequence[Text] | Mapping[Any, Text] | Callable[[Match, Any], Text]
 
 Kind: TypeAlias = Literal["overlapping", "leftmost-longest", "leftmost-first", "earliest-end"]
