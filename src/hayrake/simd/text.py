@@ -149,37 +149,57 @@ def tabulate_bits() -> Block:
 bit_places = cython.declare(Block, tabulate_bits())
 
 
+@cfunc
+@inline
+@nogil
+@exceptval(check=False)
+def list_word(bits: u64, base: u64, out: pointer[u16], places: Bytes, sparse: cython.bint) -> Size:
+    """Write `base` plus the place of each set bit."""
+    size: Size = 0
+    if v.HAS_COMPRESS:
+        lanes = v.o_compress(bits, v.o_iota())
+        v.o_store_wide(out, lanes, 0, base)
+        if bit_count(bits) > 32:
+            v.o_store_wide(out + 32, lanes, 1, base)
+    elif sparse:
+        rest: u64 = bits
+        while size < 3 or rest:  # the first three go out unconditionally, so that this is seldom mispredicted
+            out[size] = base + lowest_bit(rest | cython.cast(u64, 1) << 63)
+            rest &= rest - 1
+            size += 1
+    else:
+        for shift in range(0, 64, 8):
+            byte: u64 = bits >> shift & 255
+            four_bases: u64 = (base + shift) * cython.cast(u64, 0x0001000100010001)
+            store64(out + size, load64(places + 16 * byte) + four_bases)
+            store64(out + size + 4, load64(places + 16 * byte + 8) + four_bases)
+            size += bit_count(byte)
+    return bit_count(bits)
+
+
+def list_set_bits(masks: pointer[cython.const[u64]], count: Size, out: pointer[u16]) -> Size:
+    """Write the places of the set bits in up to 1,024 padded masks, and return how many there are."""
+    places: Bytes = bit_places.data
+    size: Size = 0
+    for first in range(0, count, 32):
+        # Two bits for each of 32 masks, set where that half of it is not zero.
+        busy: u64 = 0
+        for part in range(64 // v.WORDS):
+            empty: u64 = v.w_equal(v.w_load(masks + first + part * (v.WORDS // 2)), v.w_splat(0))
+            busy |= empty << part * v.WORDS
+        busy = ~(busy & busy >> 1) & cython.cast(u64, 0x5555555555555555) >> 2 * max(first + 32 - count, 0)
+        sparse: cython.bint = size <= 2 * first
+        while busy:
+            index: Size = first + (lowest_bit(busy) >> 1)
+            busy &= busy - 1
+            size += list_word(masks[index], 64 * index, out + size, places, sparse)
+    return size
+
+
 def list_bits(
     masks: pointer[cython.const[u64]], bases: pointer[cython.const[u16]], count: Size, out: pointer[u16]
 ) -> Size:
-    """Write `bases[i]` plus the place of each set bit of `masks[i]`, none of which is zero. Return how many."""
     size: Size = 0
-    places: Bytes = bit_places.data
     for index in range(count):
-        bits: u64 = masks[index]
-        base: u64 = bases[index]
-        if v.HAS_COMPRESS:
-            lanes = v.o_compress(bits, v.o_iota())
-            v.o_store_wide(out + size, lanes, 0, base)
-            if bit_count(bits) > 32:
-                v.o_store_wide(out + size + 32, lanes, 1, base)
-            size += bit_count(bits)
-        elif size <= 3 * index:
-            # Sparse so far. The first two go out unconditionally, so that the loop's branch is seldom taken.
-            out[size] = base + lowest_bit(bits)
-            bits &= bits - 1
-            out[size + 1] = base + lowest_bit(bits | cython.cast(u64, 1) << 63)
-            size += 1 + (bits != 0)
-            bits &= bits - 1
-            while bits:
-                out[size] = base + lowest_bit(bits)
-                size += 1
-                bits &= bits - 1
-        else:
-            for shift in range(0, 64, 8):
-                byte: u64 = bits >> shift & 255
-                four_bases: u64 = (base + shift) * cython.cast(u64, 0x0001000100010001)
-                store64(out + size, load64(places + 16 * byte) + four_bases)
-                store64(out + size + 4, load64(places + 16 * byte + 8) + four_bases)
-                size += bit_count(byte)
+        size += list_word(masks[index], bases[index], out + size, bit_places.data, size <= 3 * index)
     return size

@@ -13,7 +13,7 @@ from cython import cfunc, exceptval, inline, nogil, pointer
 from cython.cimports.hayrake.base.memory import Block
 from cython.cimports.hayrake.base.types import Bytes, Size, highest_bit, load64, prefetch, u8, u16, u32, u64
 from cython.cimports.hayrake.engines.sieve.layout import BATCH, CHOICE_BITS, Band, Filter, Scratch
-from cython.cimports.hayrake.simd.text import list_bits
+from cython.cimports.hayrake.simd.text import list_set_bits
 from cython.cimports.libc.string import memset
 
 
@@ -69,17 +69,14 @@ def add_grams(filter: pointer[cython.const[Filter]], filters: pointer[u8], text:
 @exceptval(check=False)
 def passing(scratch: pointer[Scratch], count: Size, out: pointer[u16]) -> Size:
     """List which of the batch's first `count` hashes have their bits set in their cells."""
-    used: Size = 0
     for first in range(0, count, 64):
         mask: u64 = 0
         for part in range(64 // v.WORDS):
             hashes = v.w_load(scratch.hashes + first + part * v.WORDS)
             bits = v.w_bit(hashes) | v.w_bit(hashes >> 5)
             mask |= cython.cast(u64, v.w_equal(v.w_load(scratch.cells + first + part * v.WORDS) & bits, bits)) << part * v.WORDS
-        mask &= ~cython.cast(u64, 0) >> max(first + 64 - count, 0)
-        scratch.masks[used], scratch.bases[used] = mask, first
-        used += mask != 0
-    return list_bits(scratch.masks, scratch.bases, used, out)
+        scratch.masks[first >> 6] = mask & ~cython.cast(u64, 0) >> max(first + 64 - count, 0)
+    return list_set_bits(scratch.masks, (count + 63) >> 6, out)
 
 
 @cfunc

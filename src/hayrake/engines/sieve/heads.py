@@ -14,8 +14,8 @@ import cython.cimports.hayrake.simd.vec as v
 from cython import cfunc, exceptval, inline, nogil, pointer
 from cython.cimports.hayrake.base.memory import Block, zeros
 from cython.cimports.hayrake.base.types import Bytes, Size, prefetch, u8, u16, u32, u64
-from cython.cimports.hayrake.engines.sieve.layout import BUCKETS, COMPARE, REGISTERS, SAMPLES, Band, BlockBases, BlockMasks, Head
-from cython.cimports.hayrake.simd.text import list_bits
+from cython.cimports.hayrake.engines.sieve.layout import BUCKETS, COMPARE, REGISTERS, SAMPLES, Band, BlockMasks, Head
+from cython.cimports.hayrake.simd.text import list_set_bits
 from cython.cimports.libc.math import INFINITY
 
 
@@ -121,18 +121,15 @@ def test_block(
 ) -> Size:
     tables: Bytes = filters + (band.registers if kind == REGISTERS else band.buckets)
     scrambles: Bytes = scramble_table.data
-    # The compiler can see that stores to these leave the tables alone, and so loads the tables once.
+    # The compiler can see that stores to this leave the tables alone, and so loads the tables once.
     masks = cython.declare(BlockMasks)
-    bases = cython.declare(BlockBases)
-    count: Size = 0
     for at in range(0, length, 64):
         prefetch(text + at + 4096)
         mask: u64 = 0
         for part in range(64 // v.OCTETS):
             mask |= test_positions(band, tables, scrambles, text + at + part * v.OCTETS, kind, size) << part * v.OCTETS
-        masks[count], bases[count] = mask, at
-        count += mask != 0
-    return list_bits(masks, bases, count, out)
+        masks[at >> 6] = mask
+    return list_set_bits(masks, (length + 63) >> 6, out)
 
 
 def run_vector_head(

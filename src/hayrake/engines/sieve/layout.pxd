@@ -3,7 +3,7 @@ from hayrake.base.types cimport i64, u8, u16, u32, u64
 
 cdef enum:
     BLOCK = 16384  # starts that go through the stages together, so that the text stays in the first-level cache
-    BLOCK_WORDS = 264  # 64-bit masks for a block and its margins
+    BLOCK_WORDS = 296  # 64-bit masks for a block and its margins
     BATCH = 1024  # positions that probe a filter or walk the trie together
     CHOICE_BITS = 10  # of a hash, to choose two bits of a cell
     MOST_STRIDE = 16  # eight samples must fit in two vectors
@@ -66,14 +66,12 @@ ctypedef struct Subtree:
     bint skipped
 
 ctypedef u64 BlockMasks[BLOCK_WORDS]
-ctypedef u16 BlockBases[BLOCK_WORDS]
 
 ctypedef struct Scratch:
     u32 hashes[BATCH]
     u32 cells[BATCH]
     BlockMasks marks
     BlockMasks masks
-    BlockBases bases
     u16 positions[64 * BLOCK_WORDS]
     u16 survivors[64 * BLOCK_WORDS]
     Walker walkers[BATCH + 1]

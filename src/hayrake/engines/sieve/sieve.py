@@ -16,7 +16,7 @@ from cython.cimports.hayrake.engines.sieve.layout import BATCH, BLOCK, SAMPLES, 
 from cython.cimports.hayrake.engines.sieve.plan import PROBE_COST
 from cython.cimports.hayrake.engines.sieve.trie import Trie
 from cython.cimports.hayrake.engines.sieve.trie_builder import build_trie
-from cython.cimports.hayrake.simd.text import list_bits
+from cython.cimports.hayrake.simd.text import list_set_bits
 from cython.cimports.libc.string import memset
 
 HEAD_NAMES = ("compare", "buckets", "registers", "samples")
@@ -124,11 +124,7 @@ class Sieve(Engine):
                     memset(marks, 0, 8 * (words + 1))
                     marked = True
                 mark_starts(band, self.filters, text + band.base, scratch.survivors, windows, marks)
-            for index in range(words if marked else 0):
-                mask: u64 = marks[index + 1]
-                marks[count], scratch.bases[count] = mask, 64 * index
-                count += mask != 0
-            count = list_bits(marks, scratch.bases, count, scratch.survivors)
+            count = list_set_bits(marks + 1, words if marked else 0, scratch.survivors)
         while count and scratch.survivors[count - 1] >= size:
             count -= 1
         return count
