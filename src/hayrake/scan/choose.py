@@ -19,6 +19,10 @@ if TYPE_CHECKING:
 def choose_finder(patterns: Strings, options: Options, tables: dict[str, Block]) -> Finder:
     """Build what will search for these patterns. Its tables go into `tables`, unless they are there already."""
     words = folder = None
+    if options.hex:
+        from hayrake.inexact.notation import from_hex
+
+        patterns = from_hex(patterns)
     if options.whole_words:
         words = WordTest(options.word_rule, options.extra_word_chars, patterns.unicode, options.ignore_case)
     if options.ignore_case:
