@@ -11,7 +11,7 @@ from __future__ import annotations
 import cython
 import cython.cimports.hayrake.simd.vec as v
 from cython import cfunc, exceptval, inline, nogil, pointer
-from cython.cimports.hayrake.base.types import Bytes, Size, u8, u32, u64
+from cython.cimports.hayrake.base.types import Bytes, Size, prefetch, u8, u32, u64
 from cython.cimports.hayrake.engines.automaton import Automaton
 from cython.cimports.hayrake.engines.dictionary import Dictionary
 from cython.cimports.hayrake.engines.engine import Engine, Workspace
@@ -39,16 +39,22 @@ def run_streams(
 ) -> cython.void:
     """Write the state at each position of STREAMS consecutive streams of `size` bytes."""
     rows, classes = automaton.rows, automaton.classes
-    first_sparse: u32 = automaton.first_sparse
+    first_sparse: Size = automaton.first_sparse
+    sparse_nodes = cython.cast(pointer[u64], automaton.nodes + automaton.dense) - first_sparse
     current = cython.declare(StreamStates)
     for stream in range(STREAMS):
         current[stream] = guess
     for at in range(size - 1, -1, -1):
+        prefetch(text + (at - size) * STREAMS)  # the next stretch, as the processor cannot follow so many streams
         for stream in range(STREAMS):
-            state: u32 = current[stream]
-            letter: u32 = classes[text[stream * size + at]]
+            state: Size = current[stream]
+            letter: Size = classes[text[stream * size + at]]
             state = rows[state + letter] if all_dense or state < first_sparse else automaton.step(state, letter)
             states[stream * size + at] = current[stream] = state
+            if not all_dense and at:
+                cell: cython.p_void = rows + state + classes[text[stream * size + at - 1]]
+                node: cython.p_void = sparse_nodes + state
+                prefetch(cell if state < first_sparse else node)
 
 
 @cfunc

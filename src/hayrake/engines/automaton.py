@@ -60,14 +60,17 @@ class Automaton:
         """Follow failure links until a state has a move for the letter."""
         while state >= self.first_sparse:
             node = sparse_node(self, state)
-            child: Size = node.first_child
             count: Size = node.children
-            while count > 1:
-                half: Size = count // 2
-                child += half if self.nodes[child + half].letter <= letter else 0
-                count -= half
-            if count and self.nodes[child].letter == letter:
-                return state_of(self, child)
+            if node.first_letter == letter and count:
+                return node.first_child
+            if count > 1:
+                child = sparse_node(self, node.first_child)
+                while count > 1:
+                    half: Size = count // 2
+                    child += half if child[half].letter <= letter else 0
+                    count -= half
+                if child.letter == letter:
+                    return state_of(self, child - self.nodes)
             state = node.failure
         return self.rows[state + letter]
 
@@ -143,7 +146,8 @@ def add_child(automaton: Automaton, parent: Size, child: Size, letter: u32, key:
     node.letter = letter
     node.failure = automaton.step(above.failure, letter) if parent else 0
     node.key = automaton.key_of(node.failure) if key == NO_KEY and node.failure & 1 else key
-    above.first_child = child - above.children
+    if not above.children:
+        above.first_child, above.first_letter = state_of(automaton, child), letter
     above.children += 1
     if parent < automaton.dense:
         automaton.rows[state_of(automaton, parent) + letter] = state_of(automaton, child)

@@ -19,11 +19,11 @@ ctypedef struct Trace:
 
 # A state of the Aho-Corasick automaton. Its children are consecutive, and sorted by letter.
 ctypedef struct Node:
-    u32 first_child
+    u32 first_child  # as a state
     u32 failure
     i32 key
     u16 children
-    u8 letter
+    u8 letter, first_letter
 
 # A key on its way into the trie.
 ctypedef struct Growing:
