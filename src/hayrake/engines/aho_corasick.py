@@ -1,116 +1,33 @@
-# build: per instruction set
 """Aho-Corasick: one move of an automaton for each byte, however many keys there are. Linear time on any input.
 
-Each move waits for the one before it, and so leaves the processor idle. So a stretch of text is cut into streams, which
-move in step. A stream has to guess the state that it starts in, but an automaton soon forgets where it began: putting
-the guess right afterwards seldom takes more than a few moves.
+`automaton.py` builds it, and `streams.py` runs it. It reads from right to left, so that it finds keys by their starts.
 """
 
 from __future__ import annotations
 
 import cython
-import cython.cimports.hayrake.simd.vec as v
-from cython import cfunc, exceptval, inline, nogil, pointer
-from cython.cimports.hayrake.base.types import Bytes, Size, prefetch, u8, u32, u64
+from cython import cfunc, exceptval, nogil, pointer
+from cython.cimports.hayrake.base.types import Bytes, Size, u32
 from cython.cimports.hayrake.engines.automaton import Automaton
 from cython.cimports.hayrake.engines.dictionary import Dictionary
 from cython.cimports.hayrake.engines.engine import Engine, Workspace
 from cython.cimports.hayrake.engines.layout import Hit
-from cython.cimports.hayrake.engines.records import STREAM_SIZE, STREAMS, STRETCH, StreamStates, Trace
-from cython.cimports.hayrake.simd.text import list_bits
+from cython.cimports.hayrake.engines.records import STRETCH, Trace
+from cython.cimports.hayrake.engines.streams import entry_state, mark_odd_states, run
 from cython.cimports.libc.string import memmove
 
-
-@cfunc
-@inline
-@nogil
-@exceptval(check=False)
-def move(automaton: Automaton, state: u32, byte: u8) -> u32:
-    letter: u32 = automaton.classes[byte]
-    return automaton.rows[state + letter] if state < automaton.first_sparse else automaton.step(state, letter)
+MOST_ROW_BYTES = 64 << 20
 
 
-@cfunc
-@inline
-@nogil
-@exceptval(check=False)
-def run_streams(
-    automaton: Automaton, text: Bytes, size: Size, guess: u32, states: pointer[u32], all_dense: cython.bint
-) -> cython.void:
-    """Write the state at each position of STREAMS consecutive streams of `size` bytes."""
-    rows, classes = automaton.rows, automaton.classes
-    first_sparse: Size = automaton.first_sparse
-    sparse_nodes = cython.cast(pointer[u64], automaton.nodes + automaton.dense) - first_sparse
-    current = cython.declare(StreamStates)
-    for stream in range(STREAMS):
-        current[stream] = guess
-    for at in range(size - 1, -1, -1):
-        prefetch(text + (at - size) * STREAMS)  # the next stretch, as the processor cannot follow so many streams
-        for stream in range(STREAMS):
-            state: Size = current[stream]
-            letter: Size = classes[text[stream * size + at]]
-            state = rows[state + letter] if all_dense or state < first_sparse else automaton.step(state, letter)
-            states[stream * size + at] = current[stream] = state
-            if not all_dense and at:
-                cell: cython.p_void = rows + state + classes[text[stream * size + at - 1]]
-                node: cython.p_void = sparse_nodes + state
-                prefetch(cell if state < first_sparse else node)
-
-
-@cfunc
-@nogil
-@exceptval(check=False)
-def run(automaton: Automaton, text: Bytes, size: Size, state: u32, states: pointer[u32]) -> u32:
-    """Go from `state` at `text + size` back to `text`, writing every state on the way. Return the last."""
-    each: Size = size // STREAMS if size >= 8 * STREAMS else 0
-    for at in range(size - 1, each * STREAMS - 1, -1):
-        states[at] = state = move(automaton, state, text[at])
-    # On periodic text the present state is the best guess. A sparse one could cost each stream many failures.
-    guess: u32 = state if state < automaton.first_sparse else 0
-    # The same call, but constant arguments let the compiler make a tighter loop.
-    if each == STREAM_SIZE and not automaton.sparse:
-        run_streams(automaton, text, STREAM_SIZE, guess, states, True)
-    elif each == STREAM_SIZE:
-        run_streams(automaton, text, STREAM_SIZE, guess, states, False)
-    else:
-        run_streams(automaton, text, each, guess, states, False)
-    for stream in range(STREAMS - 1 if each else -1, -1, -1):
-        for at in range((stream + 1) * each - 1, stream * each - 1, -1):
-            state = move(automaton, state, text[at])
-            if state == states[at]:
-                break
-            states[at] = state
-        state = states[stream * each]
-    return state
-
-
-@cfunc
-@nogil
-@exceptval(check=False)
-def mark_odd_states(trace: pointer[Trace], size: Size) -> Size:
-    """List in `trace.marked` the positions whose state has a key. Return how many."""
-    for at in range((size + 63) & -64):
-        trace.flags[at] = trace.states[at] & 1
-    count: Size = 0
-    for word in range((size + 63) // 64):
-        mask: u64 = 0
-        for part in range(64 // v.OCTETS):
-            mask |= v.o_nonzero(v.o_load(trace.flags + 64 * word + part * v.OCTETS)) << part * v.OCTETS
-        mask &= ~cython.cast(u64, 0) >> max(64 * word + 64 - size, 0)
-        trace.masks[count], trace.bases[count] = mask, 64 * word
-        count += mask != 0
-    return list_bits(trace.masks, trace.bases, count, trace.marked)
-
-
-@cython.final
 @cython.cclass
 class AhoCorasick(Engine):
-    automaton: Automaton
+    """`depth` is the length of the longest string in the automaton."""
 
-    def __init__(self, dictionary: Dictionary) -> None:
+    def __init__(self, dictionary: Dictionary, automaton: Automaton | None = None) -> None:
         super().__init__(dictionary)
-        self.automaton = Automaton(dictionary)
-        self.chunk_size = STRETCH * max(8, 2 * dictionary.longest // STRETCH)
+        self.automaton = automaton or Automaton(dictionary, MOST_ROW_BYTES)
+        self.depth = dictionary.longest
+        self.chunk_size = STRETCH * max(8, 2 * self.depth // STRETCH)
 
     @cfunc
     @nogil
@@ -118,25 +35,23 @@ class AhoCorasick(Engine):
     def scan(self, text: Bytes, starts: Size, length: Size, hits: pointer[Hit], workspace: Workspace) -> Size:
         workspace.scratch.reserve(cython.sizeof(Trace))
         trace = cython.cast(pointer[Trace], workspace.scratch.data)
-        state: u32 = 0
-        stop: Size = min(length, starts + self.dictionary.longest - 1)
-        while stop > starts:
-            size: Size = min(stop - starts, STRETCH)
-            stop -= size
-            state = run(self.automaton, text + stop, size, state, trace.states)
+        state: u32 = entry_state(self.automaton, text + starts, min(length - starts, self.depth - 1), trace)
         # The stretches come last to first, so `hits` fills from its end.
         first: Size = starts
         for stretch in range((starts - 1) // STRETCH, -1, -1):
             origin: Size = stretch * STRETCH
-            size = min(starts - origin, STRETCH)
+            size: Size = min(starts - origin, STRETCH)
             state = run(self.automaton, text + origin, size, state, trace.states)
-            count = mark_odd_states(trace, size)
-            first -= count
-            for index in range(count):
-                at: Size = trace.marked[index]
-                hits[first + index] = Hit(origin + at, self.automaton.key_of(trace.states[at]))
+            first -= self.report(text + origin, origin, mark_odd_states(trace, size), trace, hits + first)
         memmove(hits, hits + first, (starts - first) * cython.sizeof(Hit))
         return starts - first
+
+    def report(self, text: Bytes, origin: Size, count: Size, trace: pointer[Trace], hits: pointer[Hit]) -> Size:
+        """Write the hits at the `count` marked positions, so that they end at `hits`. Return how many there are."""
+        for index in range(count):
+            at: Size = trace.marked[index]
+            hits[index - count] = Hit(origin + at, self.automaton.key_of(trace.states[at]))
+        return count
 
     def describe(self) -> str:
         return f"aho-corasick, with {self.automaton.dense:,} dense states and {self.automaton.sparse:,} sparse ones"

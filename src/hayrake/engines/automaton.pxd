@@ -1,3 +1,5 @@
+from hayrake.base.memory cimport Block
+from hayrake.base.strings cimport Strings
 from hayrake.base.types cimport Bytes, Size, i32, u32
 from hayrake.engines.records cimport Node
 
@@ -10,3 +12,6 @@ cdef class Automaton:
 
     cdef u32 step(self, u32 state, u32 letter) noexcept nogil
     cdef i32 key_of(self, u32 state) noexcept nogil
+    cdef Block fold_leaves(self)
+
+cpdef Block byte_classes(Strings patterns)

@@ -19,8 +19,6 @@ from cython.cimports.hayrake.engines.records import Growing, Node
 from cython.cimports.hayrake.engines.sorting import sort_strings
 from cython.cimports.libc.string import memcpy
 
-MOST_ROW_BYTES = cython.declare(Size, 64 << 20)
-
 
 @cython.final
 @cython.cclass
@@ -28,12 +26,12 @@ class Automaton:
     """A state is a number, which is odd if it has a key. The root is 0.
 
     classes[byte]          the byte's *letter*, below `width`
-    rows[state + letter]   a dense state's move; a state is its row's offset, so a move needs no multiplication
-    rows[state + width]    its key
+    rows[row + letter]     a dense state's move; `row` is `state & -2`, so a move needs no multiplication
+    rows[row + width]      its key
     nodes[...]             the states from `first_sparse` up, two numbers to each
     """
 
-    def __init__(self, dictionary: Dictionary) -> None:
+    def __init__(self, dictionary: Dictionary, most_row_bytes: Size) -> None:
         tables = dictionary.tables
         built = "automaton rows" in tables
         own = tables if built else {"automaton classes": byte_classes(dictionary.patterns)}
@@ -43,7 +41,7 @@ class Automaton:
             keys = reversed_keys(dictionary)
             growing = sorted_for_growth(keys, dictionary)
             states = count_states(growing)
-            dense: Size = min(states, MOST_ROW_BYTES // (4 * row_size(self.width)))
+            dense: Size = min(states, most_row_bytes // (4 * row_size(self.width)))
             own["automaton rows"] = zeros(4 * row_size(self.width) * dense)
             own["automaton nodes"] = zeros(states * cython.sizeof(Node))
         self.rows = cython.cast(pointer[u32], table(own, "automaton rows"))
@@ -72,10 +70,25 @@ class Automaton:
                 if child.letter == letter:
                     return state_of(self, child - self.nodes)
             state = node.failure
-        return self.rows[state + letter]
+        return self.rows[(state & -2) + letter]
 
     def key_of(self, state: u32) -> i32:
-        return self.rows[state + self.width] if state < self.first_sparse else sparse_node(self, state).key
+        return self.rows[(state & -2) + self.width] if state < self.first_sparse else sparse_node(self, state).key
+
+    def fold_leaves(self) -> Block:
+        """Do without the sparse states, which must all be leaves. Return the key that each move in `rows` finds (i32).
+
+        A leaf moves just as its failure state does, so only its key tells them apart.
+        """
+        keys = zeros(4 * cython.cast(Size, self.first_sparse))
+        for row in range(self.dense):
+            for cell in range(row * row_size(self.width), row * row_size(self.width) + self.width):
+                state: u32 = self.rows[cell]
+                cython.cast(pointer[i32], keys.data)[cell] = self.key_of(state)
+                if state >= self.first_sparse:
+                    self.rows[cell] = sparse_node(self, state).failure | state & 1
+        self.sparse = 0
+        return keys
 
 
 @cfunc
@@ -83,8 +96,8 @@ class Automaton:
 @nogil
 @exceptval(check=False)
 def row_size(width: Size) -> Size:
-    """Even, with room for the moves and the key whether the row starts at an even offset or an odd one."""
-    return (width + 3) & -2
+    """Room for the moves and the key, made even."""
+    return (width + 2) & -2
 
 
 @cfunc
@@ -119,13 +132,13 @@ def grow(automaton: Automaton, keys: pointer[Growing], count: Size) -> cython.vo
     while level < total:
         # A row starts as a copy of its failure state's. Its own edges then overwrite some of the moves.
         for index in range(max(level, 1), min(total, automaton.dense)):
-            row = rows + state_of(automaton, index)
-            memcpy(row, rows + nodes[index].failure, 4 * width)
+            row = rows + index * row_size(width)
+            memcpy(row, rows + (nodes[index].failure & -2), 4 * width)
             row[width] = nodes[index].key
         level = total
         kept: Size = 0
         for index in range(count):
-            prefetch(keys[min(index + 16, count - 1)].text + depth)
+            look_ahead(automaton, keys + min(index + 16, count - 1), keys + min(index + 32, count - 1), depth)
             key = keys[index]
             if key.shared <= depth:
                 ending: i32 = key.key if key.length == depth + 1 else NO_KEY
@@ -141,6 +154,20 @@ def grow(automaton: Automaton, keys: pointer[Growing], count: Size) -> cython.vo
 @inline
 @nogil
 @exceptval(check=False)
+def look_ahead(automaton: Automaton, soon: pointer[Growing], later: pointer[Growing], depth: Size) -> cython.void:
+    """Start fetching what `add_child` will need for two keys."""
+    prefetch(later.text + depth)
+    failure: u32 = automaton.nodes[soon.node].failure
+    if failure < automaton.first_sparse:
+        prefetch(automaton.rows + (failure & -2) + automaton.classes[soon.text[depth]])
+    else:
+        prefetch(sparse_node(automaton, failure))
+
+
+@cfunc
+@inline
+@nogil
+@exceptval(check=False)
 def add_child(automaton: Automaton, parent: Size, child: Size, letter: u32, key: i32) -> cython.void:
     above, node = automaton.nodes + parent, automaton.nodes + child
     node.letter = letter
@@ -150,7 +177,7 @@ def add_child(automaton: Automaton, parent: Size, child: Size, letter: u32, key:
         above.first_child, above.first_letter = state_of(automaton, child), letter
     above.children += 1
     if parent < automaton.dense:
-        automaton.rows[state_of(automaton, parent) + letter] = state_of(automaton, child)
+        automaton.rows[parent * row_size(automaton.width) + letter] = state_of(automaton, child)
 
 
 def byte_classes(patterns: Strings) -> Block:

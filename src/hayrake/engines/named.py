@@ -9,7 +9,13 @@ from hayrake.engines.engine import Engine
 ENGINES = {
     "auto": ("sieve.sieve", "Sieve"),
     "sieve": ("sieve.sieve", "Sieve"),
+    "naive": ("naive", "Naive"),
+    "kmp": ("kmp", "KnuthMorrisPratt"),
+    "boyer-moore": ("boyer_moore", "BoyerMoore"),
+    "horspool": ("horspool", "Horspool"),
+    "rabin-karp": ("rabin_karp", "RabinKarp"),
     "aho-corasick": ("aho_corasick", "AhoCorasick"),
+    "head-body": ("head_body", "HeadBody"),
 }
 
 

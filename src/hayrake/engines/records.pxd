@@ -1,5 +1,5 @@
 # The structs and sizes of the classical algorithms.
-from hayrake.base.types cimport Bytes, i32, u8, u16, u32, u64
+from hayrake.base.types cimport Bytes, Size, i32, u8, u16, u32, u64
 
 cdef enum:
     STREAMS = 16
@@ -31,3 +31,28 @@ ctypedef struct Growing:
     u32 length, shared
     u32 node
     i32 key
+
+# A step in Head-Body's body. After it come its labels, side by side, and then its targets (u32): first the one for when
+# no label matches, and then one for each label.
+ctypedef struct Branch:
+    u64 firsts  # a bit for the first byte of each label
+    u32 depth  # how far into a key the labels lie
+    u16 shift  # a label has 1 << shift bytes
+    u16 label_words  # all of them take this many times four
+
+# The sorted keys from `first` to `stop`, which agree up to `depth` and await a target, to be written at `slot`.
+ctypedef struct Subtree:
+    u32 first, stop
+    u32 depth
+    u32 slot
+
+# The longest key so far at each start whose bit is set.
+ctypedef struct Board:
+    u64 *bits
+    u32 *keys
+
+ctypedef struct Key:
+    Bytes text
+    Size length
+    Size offset  # of its text among the dictionary's, and so of its part of any table with an entry for each byte
+    u32 id

@@ -1,0 +1,185 @@
+# build: per instruction set
+"""Head-Body's body: a trie of *branches*, each of which compares the text with all of its labels in one vector.
+
+A label has four, two or one bytes: the longest stride at which the branch's labels fit in a vector. Where even single
+bytes do not, the rest go to a second branch. Away from the roots, bytes on which all keys agree get no branch at all,
+so a walk ends with a key that *may* be there, and compares it whole.
+
+A *target* is where a walk goes next: 0 for nowhere, `2 * key + 1`, or a branch's even offset in `words`.
+"""
+
+from __future__ import annotations
+
+import cython
+import cython.cimports.hayrake.simd.vec as v
+from cython import cfunc, exceptval, inline, nogil, pointer
+from cython.cimports.hayrake.base.memory import zeros
+from cython.cimports.hayrake.base.types import Bytes, Size, i32, load32, lowest_bit, prefetch, u8, u16, u32, u64
+from cython.cimports.hayrake.engines.dictionary import Dictionary
+from cython.cimports.hayrake.engines.layout import NO_KEY, Hit
+from cython.cimports.hayrake.engines.records import Branch, Subtree
+from cython.cimports.libc.string import memcpy
+
+# No byte this close to a root is skipped: most walks fail here, and a branch is cheaper than a key's text.
+CHECKED_BYTES = cython.declare(Size, 4)
+
+
+@cython.final
+@cython.cclass
+class Body:
+    def __init__(self, dictionary: Dictionary, root_depth: Size) -> None:
+        self.dictionary, self.root_depth = dictionary, root_depth
+        self.words, self.pending = zeros(8), zeros(0)
+
+    def walk(self, text: Bytes, walks: pointer[Hit], count: Size, live: pointer[u16]) -> Size:
+        """Each walk has a start and, as its key, a root. Leave the real hits at the end of `walks`, and count them.
+
+        All walks take one step before any takes the next, so that their cache misses overlap.
+        """
+        words = cython.cast(pointer[u32], self.words.data)
+        moving: Size = 0
+        for index in range(count):
+            live[moving] = index
+            moving += ~walks[index].key & 1
+        while moving:
+            kept: Size = 0
+            for index in range(moving):
+                walk = walks + live[index]
+                target: u32 = take_branch(cython.cast(pointer[Branch], words + walk.key), text + walk.start)
+                walk.key, live[kept] = target, live[index]
+                kept += (target != 0) & ~target
+            moving = kept
+        for index in range(count):
+            live[moving] = index
+            moving += walks[index].key & 1
+        for index in range(moving):
+            prefetch(self.dictionary.text + self.dictionary.bounds[walks[live[index]].key // 2])
+        first: Size = count
+        for index in range(moving - 1, -1, -1):
+            hit = walks[live[index]]
+            key: i32 = confirm(self.dictionary, hit.key // 2, text + hit.start)
+            walks[first - 1] = Hit(hit.start, key)
+            first -= key != NO_KEY
+        return count - first
+
+    def plant(self, first: Size, stop: Size) -> u32:
+        """Add the sorted keys from `first` to `stop`, which have one prefix in the head. Return their root."""
+        subtree = Subtree(first, stop, self.root_depth, 0)
+        self.pending.append(cython.address(subtree), cython.sizeof(Subtree))
+        while self.pending.size:
+            self.pending.size -= cython.sizeof(Subtree)
+            subtree = cython.cast(pointer[Subtree], self.pending.data + self.pending.size)[0]
+            target: u32 = add_subtree(self, subtree)
+            cython.cast(pointer[u32], self.words.data)[subtree.slot] = target
+        return load32(self.words.data)
+
+
+@cfunc
+@inline
+@nogil
+@exceptval(check=False)
+def take_branch(branch: pointer[Branch], text: Bytes) -> u32:
+    labels = cython.cast(pointer[u32], branch + 1)
+    stride: u32 = 1 << branch.shift
+    # The text's next `stride` bytes, repeated all along a vector.
+    piece: u32 = load32(text + branch.depth) & ~cython.cast(u32, 0) >> 32 - 8 * stride
+    piece |= piece << (8 * stride & 31)
+    piece |= piece << (16 * stride & 31)
+    same: u64 = v.o_equal(v.o_load(labels), v.o_from_words(v.w_splat(piece)))
+    same &= same >> stride // 2
+    same &= same >> stride // 4 & branch.firsts
+    choice: Size = (1 + (lowest_bit(same | cython.cast(u64, 1) << 63) >> branch.shift)) * (same != 0)
+    return labels[branch.label_words + choice]
+
+
+@cfunc
+@inline
+@nogil
+@exceptval(check=False)
+def confirm(dictionary: Dictionary, key: i32, text: Bytes) -> i32:
+    """The longest key at `text` among `key` and its prefixes."""
+    pattern: Bytes = dictionary.text + dictionary.bounds[key]
+    length: Size = dictionary.bounds[key + 1] - dictionary.bounds[key]
+    common: Size = 0
+    while common < length:
+        different: u64 = v.o_nonzero(v.o_load(pattern + common) ^ v.o_load(text + common))
+        common += lowest_bit(different) if different else v.OCTETS
+        if different:
+            break
+    return key if common >= length else dictionary.prefix_within(key, common)
+
+
+@cfunc
+@inline
+def length_at(dictionary: Dictionary, rank: Size) -> Size:
+    return dictionary.bounds[dictionary.order[rank] + 1] - dictionary.bounds[dictionary.order[rank]]
+
+
+@cfunc
+@exceptval(0)
+def add_subtree(body: Body, subtree: Subtree) -> u32:
+    """Return its target. A key that is a prefix of all the others needs no label, because `confirm` finds it."""
+    dictionary = body.dictionary
+    skipping: cython.bint = subtree.depth >= body.root_depth + CHECKED_BYTES
+    while True:
+        if skipping:
+            subtree.depth = length_at(dictionary, subtree.first)
+            for rank in range(subtree.first + 1, subtree.stop):
+                subtree.depth = min(subtree.depth, dictionary.shared[rank])
+        if length_at(dictionary, subtree.first) > subtree.depth:
+            return add_branch(body, subtree, longest_shift(dictionary, subtree))
+        if subtree.first + 1 == subtree.stop:
+            return 2 * dictionary.order[subtree.first] + 1
+        subtree.first += 1
+
+
+@cfunc
+def longest_shift(dictionary: Dictionary, subtree: Subtree) -> Size:
+    """The longest stride whose labels fit in a vector, and within which no key ends."""
+    for shift in range(2, 0, -1):
+        end: Size = subtree.depth + (1 << shift)
+        labels: Size = 0
+        for rank in range(subtree.first, subtree.stop):
+            labels += rank == subtree.first or dictionary.shared[rank] < end
+            if labels << shift > v.OCTETS or length_at(dictionary, rank) < end:
+                break
+        else:
+            return shift
+    return 0
+
+
+@cfunc
+@exceptval(0)
+def add_branch(body: Body, subtree: Subtree, shift: Size) -> u32:
+    """Add a branch for as many of the keys as fit, and queue the subtrees that its targets lead to."""
+    dictionary = body.dictionary
+    end: Size = subtree.depth + (1 << shift)
+    queued: Size = body.pending.size
+    labels: Size = 0
+    rank: Size = subtree.first
+    while rank < subtree.stop and labels << shift < v.OCTETS:
+        child = Subtree(rank, rank + 1, end, 0)
+        while child.stop < subtree.stop and dictionary.shared[child.stop] >= end:
+            child.stop += 1
+        body.pending.append(cython.address(child), cython.sizeof(Subtree))
+        rank, labels = child.stop, labels + 1
+    offset: Size = body.words.size // 4
+    label_words: Size = ((labels << shift) + 3) // 4
+    otherwise: Size = offset + cython.sizeof(Branch) // 4 + label_words
+    branch = cython.cast(pointer[Branch], body.words.extend(4 * (otherwise + 1 + labels - offset) + 7 & -8))
+    branch[0] = Branch(0, subtree.depth, shift, label_words)
+    for label in range(labels):
+        below = cython.cast(pointer[Subtree], body.pending.data + queued) + label
+        below.slot = otherwise + 1 + label
+        source: Bytes = dictionary.text + dictionary.bounds[dictionary.order[below.first]] + subtree.depth
+        memcpy(cython.cast(pointer[u8], branch + 1) + (label << shift), source, 1 << shift)
+        branch.firsts |= cython.cast(u64, 1) << (label << shift)
+    body.branches += 1
+    target: u32
+    if rank < subtree.stop:
+        target = add_branch(body, Subtree(rank, subtree.stop, subtree.depth, 0), shift)
+    else:
+        shorter: i32 = dictionary.prefix_within(dictionary.order[subtree.first], subtree.depth)
+        target = 0 if shorter == NO_KEY else 2 * shorter + 1
+    cython.cast(pointer[u32], body.words.data)[otherwise] = target
+    return offset

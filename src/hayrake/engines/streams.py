@@ -1,0 +1,103 @@
+# build: per instruction set
+"""Runs an `Automaton` through a stretch of text, many moves at a time.
+
+Each move waits for the one before it, and so leaves the processor idle. So the stretch is cut into streams, which move
+in step. A stream has to guess the state that it starts in, but an automaton soon forgets where it began: putting the
+guess right afterwards seldom takes more than a few moves.
+"""
+
+from __future__ import annotations
+
+import cython
+import cython.cimports.hayrake.simd.vec as v
+from cython import cfunc, exceptval, inline, nogil, pointer
+from cython.cimports.hayrake.base.types import Bytes, Size, prefetch, u8, u32, u64
+from cython.cimports.hayrake.engines.automaton import Automaton
+from cython.cimports.hayrake.engines.records import STREAM_SIZE, STREAMS, STRETCH, StreamStates, Trace
+from cython.cimports.hayrake.simd.text import list_bits
+
+
+@cfunc
+@inline
+@nogil
+@exceptval(check=False)
+def move(automaton: Automaton, state: u32, byte: u8) -> u32:
+    letter: u32 = automaton.classes[byte]
+    return automaton.rows[(state & -2) + letter] if state < automaton.first_sparse else automaton.step(state, letter)
+
+
+@cfunc
+@inline
+@nogil
+@exceptval(check=False)
+def run_streams(
+    automaton: Automaton, text: Bytes, size: Size, guess: u32, states: pointer[u32], all_dense: cython.bint
+) -> cython.void:
+    """Write the state at each position of STREAMS consecutive streams of `size` bytes."""
+    rows, classes = automaton.rows, automaton.classes
+    first_sparse: Size = automaton.first_sparse
+    sparse_nodes = cython.cast(pointer[u64], automaton.nodes + automaton.dense) - first_sparse
+    current = cython.declare(StreamStates)
+    for stream in range(STREAMS):
+        current[stream] = guess
+    for at in range(size - 1, -1, -1):
+        prefetch(text + (at - size) * STREAMS)  # the next stretch, as the processor cannot follow so many streams
+        for stream in range(STREAMS):
+            state: Size = current[stream]
+            letter: Size = classes[text[stream * size + at]]
+            state = rows[(state & -2) + letter] if all_dense or state < first_sparse else automaton.step(state, letter)
+            states[stream * size + at] = current[stream] = state
+            if not all_dense and at:
+                cell: cython.p_void = rows + (state & -2) + classes[text[stream * size + at - 1]]
+                node: cython.p_void = sparse_nodes + state
+                prefetch(cell if state < first_sparse else node)
+
+
+def run(automaton: Automaton, text: Bytes, size: Size, state: u32, states: pointer[u32]) -> u32:
+    """Go from `state` at `text + size` back to `text`, writing every state on the way. Return the last."""
+    states[size] = state
+    each: Size = size // STREAMS if size >= 8 * STREAMS else 0
+    for at in range(size - 1, each * STREAMS - 1, -1):
+        states[at] = state = move(automaton, state, text[at])
+    # On periodic text the present state is the best guess. A sparse one could cost each stream many failures.
+    guess: u32 = state if state < automaton.first_sparse else 0
+    # The same call, but constant arguments let the compiler make a tighter loop.
+    if each == STREAM_SIZE and not automaton.sparse:
+        run_streams(automaton, text, STREAM_SIZE, guess, states, True)
+    elif each == STREAM_SIZE:
+        run_streams(automaton, text, STREAM_SIZE, guess, states, False)
+    else:
+        run_streams(automaton, text, each, guess, states, False)
+    for stream in range(STREAMS - 1 if each else -1, -1, -1):
+        for at in range((stream + 1) * each - 1, stream * each - 1, -1):
+            state = move(automaton, state, text[at])
+            if state == states[at]:
+                break
+            states[at] = state
+        state = states[stream * each]
+    return state
+
+
+def mark_odd_states(trace: pointer[Trace], size: Size) -> Size:
+    """List in `trace.marked` the positions whose state has a key. Return how many."""
+    for at in range((size + 63) & -64):
+        trace.flags[at] = trace.states[at] & 1
+    count: Size = 0
+    for word in range((size + 63) // 64):
+        mask: u64 = 0
+        for part in range(64 // v.OCTETS):
+            mask |= v.o_nonzero(v.o_load(trace.flags + 64 * word + part * v.OCTETS)) << part * v.OCTETS
+        mask &= ~cython.cast(u64, 0) >> max(64 * word + 64 - size, 0)
+        trace.masks[count], trace.bases[count] = mask, 64 * word
+        count += mask != 0
+    return list_bits(trace.masks, trace.bases, count, trace.marked)
+
+
+def entry_state(automaton: Automaton, text: Bytes, size: Size, trace: pointer[Trace]) -> u32:
+    """The state at `text`, from the `size` bytes that follow it."""
+    state: u32 = 0
+    while size > 0:
+        part: Size = min(size, STRETCH)
+        size -= part
+        state = run(automaton, text + size, part, state, trace.states)
+    return state
