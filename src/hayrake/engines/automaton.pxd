@@ -1,6 +1,6 @@
 from hayrake.base.memory cimport Block
-from hayrake.base.strings cimport Strings
 from hayrake.base.types cimport Bytes, Size, i32, u32
+from hayrake.engines.dictionary cimport Dictionary
 from hayrake.engines.records cimport Node
 
 cdef class Automaton:
@@ -14,4 +14,4 @@ cdef class Automaton:
     cdef i32 key_of(self, u32 state) noexcept nogil
     cdef Block fold_leaves(self)
 
-cpdef Block byte_classes(Strings patterns)
+cdef Size row_bytes_within(Dictionary dictionary, Size depth) except -1

@@ -40,7 +40,7 @@ class Automaton:
         if not built:
             keys = reversed_keys(dictionary)
             growing = sorted_for_growth(keys, dictionary)
-            states = count_states(growing)
+            states = count_states(growing, dictionary.longest)
             dense: Size = min(states, most_row_bytes // (4 * row_size(self.width)))
             own["automaton rows"] = zeros(4 * row_size(self.width) * dense)
             own["automaton nodes"] = zeros(states * cython.sizeof(Node))
@@ -180,6 +180,7 @@ def add_child(automaton: Automaton, parent: Size, child: Size, letter: u32, key:
         automaton.rows[parent * row_size(automaton.width) + letter] = state_of(automaton, child)
 
 
+@cfunc
 def byte_classes(patterns: Strings) -> Block:
     """Number the bytes that occur in the patterns, in order. All the others share the next number."""
     classes = zeros(256)
@@ -223,9 +224,16 @@ def sorted_for_growth(keys: Strings, dictionary: Dictionary) -> Block:
 
 
 @cfunc
-def count_states(growing: Block) -> Size:
+def count_states(growing: Block, depth: Size) -> Size:
     keys = cython.cast(pointer[Growing], growing.data)
     states: Size = 1
     for index in range(growing.size // cython.sizeof(Growing)):
-        states += keys[index].length - keys[index].shared
+        states += max(min(keys[index].length, depth) - keys[index].shared, 0)
     return states
+
+
+def row_bytes_within(dictionary: Dictionary, depth: Size) -> Size:
+    """What it would take to give a row to every state up to this depth."""
+    keys = reversed_keys(dictionary)
+    width: Size = max(bytes(byte_classes(dictionary.patterns))) + 1
+    return 4 * row_size(width) * count_states(sorted_for_growth(keys, dictionary), depth)

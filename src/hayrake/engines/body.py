@@ -14,10 +14,11 @@ import cython
 import cython.cimports.hayrake.simd.vec as v
 from cython import cfunc, exceptval, inline, nogil, pointer
 from cython.cimports.hayrake.base.memory import zeros
-from cython.cimports.hayrake.base.types import Bytes, Size, i32, load32, lowest_bit, prefetch, u8, u16, u32, u64
+from cython.cimports.hayrake.base.types import Bytes, Size, i32, load32, lowest_bit, prefetch, u8, u32, u64
 from cython.cimports.hayrake.engines.dictionary import Dictionary
 from cython.cimports.hayrake.engines.layout import NO_KEY, Hit
-from cython.cimports.hayrake.engines.records import Branch, Subtree
+from cython.cimports.hayrake.engines.records import Branch, Subtree, Trace
+from cython.cimports.hayrake.engines.streams import mark_flags
 from cython.cimports.libc.string import memcpy
 
 # No byte this close to a root is skipped: most walks fail here, and a branch is cheaper than a key's text.
@@ -27,43 +28,55 @@ CHECKED_BYTES = cython.declare(Size, 4)
 @cython.final
 @cython.cclass
 class Body:
+    """`roots` has a target (u32) for each of the keys' different prefixes of up to `root_depth` bytes, in order."""
+
     def __init__(self, dictionary: Dictionary, root_depth: Size) -> None:
         self.dictionary, self.root_depth = dictionary, root_depth
-        self.words, self.pending = zeros(8), zeros(0)
+        self.words, self.pending, self.roots = zeros(8), zeros(0), zeros(0)
+        first: Size = 0
+        for stop in range(1, dictionary.count + 1):
+            if stop == dictionary.count or dictionary.shared[stop] < root_depth:
+                self.plant(first, stop)
+                first = stop
 
-    def walk(self, text: Bytes, walks: pointer[Hit], count: Size, live: pointer[u16]) -> Size:
+    def walk(self, text: Bytes, walks: pointer[Hit], count: Size, trace: pointer[Trace]) -> Size:
         """Each walk has a start and, as its key, a root. Leave the real hits at the end of `walks`, and count them.
 
-        All walks take one step before any takes the next, so that their cache misses overlap.
+        All walks take one step before any takes the next, so that their cache misses overlap. `trace` is scratch.
         """
         words = cython.cast(pointer[u32], self.words.data)
-        moving: Size = 0
+        live, flags, marked = trace.states, trace.flags, trace.marked
         for index in range(count):
-            live[moving] = index
-            moving += ~walks[index].key & 1
+            live[index], flags[index] = index, ~walks[index].key & 1
+        moving: Size = mark_flags(trace, count)
         while moving:
-            kept: Size = 0
+            for index in range(moving):
+                live[index] = live[marked[index]]
+            # Two short loops overlap more of their turns than one long one would.
             for index in range(moving):
                 walk = walks + live[index]
-                target: u32 = take_branch(cython.cast(pointer[Branch], words + walk.key), text + walk.start)
-                walk.key, live[kept] = target, live[index]
-                kept += (target != 0) & ~target
-            moving = kept
+                walk.key += choose_target(cython.cast(pointer[Branch], words + walk.key), text + walk.start)
+            for index in range(moving):
+                walk = walks + live[index]
+                target: u32 = words[walk.key]
+                walk.key, flags[index] = target, (target != 0) & ~target
+            moving = mark_flags(trace, moving)
         for index in range(count):
-            live[moving] = index
-            moving += walks[index].key & 1
-        for index in range(moving):
-            prefetch(self.dictionary.text + self.dictionary.bounds[walks[live[index]].key // 2])
+            flags[index] = walks[index].key & 1
+        ended: Size = mark_flags(trace, count)
+        for index in range(ended):
+            prefetch(self.dictionary.text + self.dictionary.bounds[walks[marked[index]].key // 2])
         first: Size = count
-        for index in range(moving - 1, -1, -1):
-            hit = walks[live[index]]
+        for index in range(ended - 1, -1, -1):
+            hit = walks[marked[index]]
             key: i32 = confirm(self.dictionary, hit.key // 2, text + hit.start)
-            walks[first - 1] = Hit(hit.start, key)
-            first -= key != NO_KEY
+            if key != NO_KEY:
+                first -= 1
+                walks[first] = Hit(hit.start, key)
         return count - first
 
-    def plant(self, first: Size, stop: Size) -> u32:
-        """Add the sorted keys from `first` to `stop`, which have one prefix in the head. Return their root."""
+    def plant(self, first: Size, stop: Size) -> cython.int:
+        """Add the sorted keys from `first` to `stop`, which have one prefix in the head. Their root lands in slot 0."""
         subtree = Subtree(first, stop, self.root_depth, 0)
         self.pending.append(cython.address(subtree), cython.sizeof(Subtree))
         while self.pending.size:
@@ -71,25 +84,20 @@ class Body:
             subtree = cython.cast(pointer[Subtree], self.pending.data + self.pending.size)[0]
             target: u32 = add_subtree(self, subtree)
             cython.cast(pointer[u32], self.words.data)[subtree.slot] = target
-        return load32(self.words.data)
+        return self.roots.append(self.words.data, 4)
 
 
 @cfunc
 @inline
 @nogil
 @exceptval(check=False)
-def take_branch(branch: pointer[Branch], text: Bytes) -> u32:
-    labels = cython.cast(pointer[u32], branch + 1)
-    stride: u32 = 1 << branch.shift
-    # The text's next `stride` bytes, repeated all along a vector.
-    piece: u32 = load32(text + branch.depth) & ~cython.cast(u32, 0) >> 32 - 8 * stride
-    piece |= piece << (8 * stride & 31)
-    piece |= piece << (16 * stride & 31)
-    same: u64 = v.o_equal(v.o_load(labels), v.o_from_words(v.w_splat(piece)))
-    same &= same >> stride // 2
-    same &= same >> stride // 4 & branch.firsts
-    choice: Size = (1 + (lowest_bit(same | cython.cast(u64, 1) << 63) >> branch.shift)) * (same != 0)
-    return labels[branch.label_words + choice]
+def choose_target(branch: pointer[Branch], text: Bytes) -> u32:
+    """How many words into the branch the target for this text is."""
+    piece = v.w_splat((load32(text + branch.depth) & branch.keep) * branch.repeat)
+    same: u64 = v.o_equal(v.o_load(branch + 1), v.o_from_words(piece))
+    # Adding one to a label's bits carries into its last bit only if all the others are set.
+    same &= ((same & ~branch.lasts) + branch.firsts) & branch.lasts
+    return branch.targets + (lowest_bit(same) >> branch.shift if same else -1)
 
 
 @cfunc
@@ -167,13 +175,15 @@ def add_branch(body: Body, subtree: Subtree, shift: Size) -> u32:
     label_words: Size = ((labels << shift) + 3) // 4
     otherwise: Size = offset + cython.sizeof(Branch) // 4 + label_words
     branch = cython.cast(pointer[Branch], body.words.extend(4 * (otherwise + 1 + labels - offset) + 7 & -8))
-    branch[0] = Branch(0, subtree.depth, shift, label_words)
+    keep: u32 = (cython.cast(u64, 1) << (8 << shift)) - 1
+    branch[0] = Branch(0, 0, keep, cython.cast(u32, -1) // keep, subtree.depth, shift, otherwise + 1 - offset)
     for label in range(labels):
         below = cython.cast(pointer[Subtree], body.pending.data + queued) + label
         below.slot = otherwise + 1 + label
         source: Bytes = dictionary.text + dictionary.bounds[dictionary.order[below.first]] + subtree.depth
         memcpy(cython.cast(pointer[u8], branch + 1) + (label << shift), source, 1 << shift)
         branch.firsts |= cython.cast(u64, 1) << (label << shift)
+    branch.lasts = branch.firsts << (1 << shift) - 1
     body.branches += 1
     target: u32
     if rank < subtree.stop:

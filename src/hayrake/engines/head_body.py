@@ -14,13 +14,14 @@ from cython.cimports.hayrake.base.memory import Block, zeros
 from cython.cimports.hayrake.base.strings import Strings
 from cython.cimports.hayrake.base.types import Bytes, Size, i32, store64, u32
 from cython.cimports.hayrake.engines.aho_corasick import AhoCorasick
-from cython.cimports.hayrake.engines.automaton import Automaton, byte_classes
+from cython.cimports.hayrake.engines.automaton import Automaton, row_bytes_within
 from cython.cimports.hayrake.engines.body import Body
 from cython.cimports.hayrake.engines.dictionary import Dictionary
 from cython.cimports.hayrake.engines.layout import NO_KEY, Hit
 from cython.cimports.hayrake.engines.records import STRETCH, Trace
 
-HEAD_BYTES = 1 << 20
+# A share of a last-level cache. The streams hide its latency, so this beats a head that fits in the second level.
+HEAD_BYTES = 8 << 20
 DEEPEST_HEAD = 16
 
 
@@ -32,15 +33,14 @@ class HeadBody(AhoCorasick):
     roots: pointer[u32]  # for each move of the head, the root that it finds
 
     def __init__(self, dictionary: Dictionary) -> None:
-        depth, row_bytes = plan_head(dictionary)
-        self.body = Body(dictionary, depth)
-        self.head_tables = {}
-        prefixes, roots = plant_prefixes(dictionary, depth, self.body)
-        super().__init__(dictionary, Automaton(Dictionary(prefixes, self.head_tables), row_bytes))
+        depth = head_depth(dictionary)
+        self.body, self.head_tables = Body(dictionary, depth), {}
+        prefixes = Dictionary(prefixes_of(dictionary, depth), self.head_tables)
+        super().__init__(dictionary, Automaton(prefixes, row_bytes_within(prefixes, depth - 1)))
         found = self.head_tables["roots"] = self.automaton.fold_leaves()
         del self.head_tables["automaton nodes"]
         self.roots = cython.cast(pointer[u32], found.data)
-        root_of = cython.cast(pointer[u32], cython.cast(Block, roots).data)
+        root_of = cython.cast(pointer[u32], self.body.roots.data)
         for cell in range(found.size // 4):
             prefix: i32 = self.roots[cell]
             self.roots[cell] = root_of[prefix] if prefix != NO_KEY else 0
@@ -55,7 +55,7 @@ class HeadBody(AhoCorasick):
         for index in range(count):
             at: Size = trace.marked[index]
             walks[index] = Hit(origin + at, self.roots[(trace.states[at + 1] & -2) + classes[text[at]]])
-        return self.body.walk(text - origin, walks, count, trace.marked)
+        return self.body.walk(text - origin, walks, count, trace)
 
     def describe(self) -> str:
         return (
@@ -68,34 +68,29 @@ class HeadBody(AhoCorasick):
 
 
 @cfunc
-def plan_head(dictionary: Dictionary) -> tuple[int, int]:
-    """The head's depth, and the bytes of rows that are sure to cover all its states but the deepest."""
-    width = max(bytes(byte_classes(dictionary.patterns))) + 1
-    plan = 1, 4 * (width + 2)
-    for depth in range(2, min(dictionary.longest, DEEPEST_HEAD) + 1):
-        prefixes: Size = 0
-        limit: u32 = depth
-        for index in range(dictionary.count):
-            prefixes += dictionary.shared[index] < limit
-        row_bytes = 4 * (width + 2) * sum([min(pow(width, level), prefixes) for level in range(depth)])
-        if row_bytes > HEAD_BYTES:
-            break
-        plan = depth, row_bytes
-    return plan
+def head_depth(dictionary: Dictionary) -> Size:
+    """The greatest depth at which the head fits. Its deepest states are leaves, which need no rows."""
+    fits: Size = 1
+    too_deep: Size = min(dictionary.longest, DEEPEST_HEAD) + 1
+    while fits + 1 < too_deep:
+        depth: Size = (fits + too_deep) // 2
+        prefixes = prefixes_of(dictionary, depth)
+        # Each prefix takes at least one move, which often settles it without sorting them.
+        if 4 * prefixes.count <= HEAD_BYTES and row_bytes_within(Dictionary(prefixes, {}), depth - 1) <= HEAD_BYTES:
+            fits = depth
+        else:
+            too_deep = depth
+    return fits
 
 
 @cfunc
-def plant_prefixes(dictionary: Dictionary, depth: Size, body: Body) -> tuple[Strings, Block]:
-    """The keys' different prefixes of up to `depth` bytes, and each one's root in the body (u32)."""
-    text, offsets, roots = zeros(0), zeros(8), zeros(0)
-    first: Size = 0
-    for stop in range(1, dictionary.count + 1):
-        if stop == dictionary.count or dictionary.shared[stop] < depth:
-            key: u32 = dictionary.order[first]
+def prefixes_of(dictionary: Dictionary, depth: Size) -> Strings:
+    """The keys' different prefixes of up to `depth` bytes, in order."""
+    text, offsets = zeros(0), zeros(8)
+    for rank in range(dictionary.count):
+        if dictionary.shared[rank] < depth:
+            key: u32 = dictionary.order[rank]
             length: Size = dictionary.bounds[key + 1] - dictionary.bounds[key]
             text.append(dictionary.text + dictionary.bounds[key], min(length, depth))
             store64(offsets.extend(8), text.size)
-            root: u32 = body.plant(first, stop)
-            roots.append(cython.address(root), 4)
-            first = stop
-    return Strings(text, offsets, False), roots
+    return Strings(text, offsets, False)

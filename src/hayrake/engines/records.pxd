@@ -13,8 +13,7 @@ ctypedef u32 StreamStates[STREAMS]
 ctypedef struct Trace:
     u32 states[STRETCH + 64]
     u8 flags[STRETCH + 64]
-    u64 masks[(STRETCH >> 6) + 1]
-    u16 bases[(STRETCH >> 6) + 1]
+    u64 masks[(STRETCH >> 6) + 33]
     u16 marked[STRETCH + 128]
 
 # A state of the Aho-Corasick automaton. Its children are consecutive, and sorted by letter.
@@ -35,10 +34,11 @@ ctypedef struct Growing:
 # A step in Head-Body's body. After it come its labels, side by side, and then its targets (u32): first the one for when
 # no label matches, and then one for each label.
 ctypedef struct Branch:
-    u64 firsts  # a bit for the first byte of each label
+    u64 firsts, lasts  # a bit for the first byte of each label, and for the last
+    u32 keep, repeat  # a mask for a label's bytes, and the factor that repeats them to fill a word
     u32 depth  # how far into a key the labels lie
     u16 shift  # a label has 1 << shift bytes
-    u16 label_words  # all of them take this many times four
+    u16 targets  # how many words into the branch the first label's target is
 
 # The sorted keys from `first` to `stop`, which agree up to `depth` and await a target, to be written at `slot`.
 ctypedef struct Subtree:

@@ -14,7 +14,8 @@ from cython import cfunc, exceptval, inline, nogil, pointer
 from cython.cimports.hayrake.base.types import Bytes, Size, prefetch, u8, u32, u64
 from cython.cimports.hayrake.engines.automaton import Automaton
 from cython.cimports.hayrake.engines.records import STREAM_SIZE, STREAMS, STRETCH, StreamStates, Trace
-from cython.cimports.hayrake.simd.text import list_bits
+from cython.cimports.hayrake.simd.text import list_set_bits
+from cython.cimports.libc.string import memset
 
 
 @cfunc
@@ -82,15 +83,18 @@ def mark_odd_states(trace: pointer[Trace], size: Size) -> Size:
     """List in `trace.marked` the positions whose state has a key. Return how many."""
     for at in range((size + 63) & -64):
         trace.flags[at] = trace.states[at] & 1
-    count: Size = 0
+    return mark_flags(trace, size)
+
+
+def mark_flags(trace: pointer[Trace], size: Size) -> Size:
+    """List in `trace.marked` which of the first `size` flags are set. Return how many."""
+    memset(trace.flags + size, 0, 64)
     for word in range((size + 63) // 64):
         mask: u64 = 0
         for part in range(64 // v.OCTETS):
             mask |= v.o_nonzero(v.o_load(trace.flags + 64 * word + part * v.OCTETS)) << part * v.OCTETS
-        mask &= ~cython.cast(u64, 0) >> max(64 * word + 64 - size, 0)
-        trace.masks[count], trace.bases[count] = mask, 64 * word
-        count += mask != 0
-    return list_bits(trace.masks, trace.bases, count, trace.marked)
+        trace.masks[word] = mask
+    return list_set_bits(trace.masks, (size + 63) // 64, trace.marked)
 
 
 def entry_state(automaton: Automaton, text: Bytes, size: Size, trace: pointer[Trace]) -> u32:
