@@ -54,6 +54,11 @@ static inline octets o_compress(uint64_t mask, octets a) {
     for (int k = 0; mask; mask &= mask - 1) kept[k++] = a[lowest_bit(mask)];
     return kept;
 }
+static inline octets o_compress_pairs(uint32_t mask, octets a) {
+    uint64_t doubled = 0;
+    for (; mask; mask &= mask - 1) doubled |= 3ull << 2 * lowest_bit(mask);
+    return o_compress(doubled, a);
+}
 static inline void o_store_wide(uint16_t *out, octets a, int half, uint16_t base) {
     for (int k = 0; k < OCTETS / 2; k++) out[k] = a[half * OCTETS / 2 + k] + base;
 }

@@ -19,6 +19,7 @@ from cython.cimports.hayrake.base.types import (
     store64,
     u8,
     u16,
+    u32,
     u64,
 )
 from cython.cimports.libc.string import memcpy
@@ -202,4 +203,19 @@ def list_bits(
     size: Size = 0
     for index in range(count):
         size += list_word(masks[index], bases[index], out + size, bit_places.data, size <= 3 * index)
+    return size
+
+
+def keep_chosen(values: pointer[cython.const[u16]], masks: pointer[cython.const[u64]], count: Size, out: pointer[u16]) -> Size:
+    """Copy the values whose bits are set in `count` padded masks to another array. Return how many there are."""
+    size: Size = 0
+    if v.HAS_COMPRESS:
+        for half in range(2 * count):
+            mask: u32 = cython.cast(pointer[u32], masks)[half]
+            v.o_store(out + size, v.o_compress_pairs(mask, v.o_load(values + 32 * half)))
+            size += bit_count(mask)
+        return size
+    size = list_set_bits(masks, count, out)
+    for index in range(size):
+        out[index] = values[out[index]]
     return size

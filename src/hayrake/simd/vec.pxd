@@ -27,6 +27,7 @@ cdef extern from "hayrake/simd/vec.h" nogil:
     octets o_lookup64(Bytes table, octets index)  # uses the low 6 bits of each index
     octets o_lookup128(Bytes table, octets index)  # uses the low 7 bits
     octets o_compress(u64 mask, octets a)  # the chosen lanes, moved to the front
+    octets o_compress_pairs(u32 mask, octets a)  # the same for lanes of 16 bits
 
     words w_load(const void *p)
     words w_load8(const void *p)  # widens WORDS values of 8 bits

@@ -13,7 +13,7 @@ from cython import cfunc, exceptval, inline, nogil, pointer
 from cython.cimports.hayrake.base.memory import Block
 from cython.cimports.hayrake.base.types import Bytes, Size, highest_bit, load64, prefetch, u8, u16, u32, u64
 from cython.cimports.hayrake.engines.sieve.layout import BATCH, CHOICE_BITS, Band, Filter, Scratch
-from cython.cimports.hayrake.simd.text import list_set_bits
+from cython.cimports.hayrake.simd.text import keep_chosen, list_set_bits
 from cython.cimports.libc.string import memset
 
 
@@ -67,8 +67,8 @@ def add_grams(filter: pointer[cython.const[Filter]], filters: pointer[u8], text:
 @cfunc
 @nogil
 @exceptval(check=False)
-def passing(scratch: pointer[Scratch], count: Size, out: pointer[u16]) -> Size:
-    """List which of the batch's first `count` hashes have their bits set in their cells."""
+def test_cells(scratch: pointer[Scratch], count: Size) -> Size:
+    """Mark which of the batch's hashes have their bits set in their cells. Return the number of masks."""
     for first in range(0, count, 64):
         mask: u64 = 0
         for part in range(64 // v.WORDS):
@@ -76,7 +76,7 @@ def passing(scratch: pointer[Scratch], count: Size, out: pointer[u16]) -> Size:
             bits = v.w_bit(hashes) | v.w_bit(hashes >> 5)
             mask |= cython.cast(u64, v.w_equal(v.w_load(scratch.cells + first + part * v.WORDS) & bits, bits)) << part * v.WORDS
         scratch.masks[first >> 6] = mask & ~cython.cast(u64, 0) >> max(first + 64 - count, 0)
-    return list_set_bits(scratch.masks, (count + 63) >> 6, out)
+    return (count + 63) >> 6
 
 
 @cfunc
@@ -104,11 +104,7 @@ def keep(filter: pointer[cython.const[Filter]], filters: Bytes, text: Bytes, cou
             probe_listed(filter[0], cells, text, positions, size, scratch, True)
         else:
             probe_listed(filter[0], cells, text, positions, size, scratch, False)
-        out: pointer[u16] = scratch.survivors + kept
-        size = passing(scratch, size, out)
-        for index in range(size):
-            out[index] = positions[out[index]]
-        kept += size
+        kept += keep_chosen(positions, scratch.masks, test_cells(scratch, size), scratch.survivors + kept)
     return kept
 
 
@@ -156,7 +152,7 @@ def sample(
         else:
             probe_strided(filter[0], cells, text + origin + stride - 1, stride, probes, scratch, False)
         out: pointer[u16] = scratch.survivors + kept
-        probes = passing(scratch, probes, out)
+        probes = list_set_bits(scratch.masks, test_cells(scratch, probes), out)
         for index in range(probes):
             out[index] = origin + out[index] * stride
         kept += probes

@@ -4,7 +4,7 @@ from hayrake.base.types cimport i64, u8, u16, u32, u64
 cdef enum:
     BLOCK = 16384  # starts that go through the stages together, so that the text stays in the first-level cache
     BLOCK_WORDS = 296  # 64-bit masks for a block and its margins
-    BATCH = 1024  # positions that probe a filter or walk the trie together
+    BATCH = 512  # positions that probe a filter or walk the trie together
     CHOICE_BITS = 10  # of a hash, to choose two bits of a cell
     MOST_STRIDE = 16  # eight samples must fit in two vectors
     MOST_HEADS = 8
@@ -53,9 +53,6 @@ ctypedef struct Node:
     u8 multiplier
     u8 shift  # the top bit says that a key ends here
 
-ctypedef struct Walker:
-    u32 slot, cursor, ordinal
-
 ctypedef struct Branch:
     u64 bytes
     u32 first, stop  # its keys, as a range of the sorted order
@@ -68,14 +65,17 @@ ctypedef struct Subtree:
 ctypedef u64 BlockMasks[BLOCK_WORDS]
 
 ctypedef struct Scratch:
-    u32 hashes[BATCH]
-    u32 cells[BATCH]
+    u32 hashes[BATCH + 16]
+    u32 cells[BATCH + 16]
     BlockMasks marks
     BlockMasks masks
     u16 positions[64 * BLOCK_WORDS]
     u16 survivors[64 * BLOCK_WORDS]
-    Walker walkers[BATCH + 1]
-    u32 deepest[BATCH + 1]
+    u16 live[BATCH + 64]  # the walkers that are still going
+    u16 spare[BATCH + 64]
+    u32 slots[BATCH + 16]  # the next node of each walker; odd sizes keep the arrays out of each other's cache sets
+    u32 cursors[BATCH + 16]
+    u32 deepest[BATCH + 16]
 
 ctypedef struct Record:
     float estimates[MOST_HEADS]  # what each head of a band has cost lately

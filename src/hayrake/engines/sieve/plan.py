@@ -17,9 +17,10 @@ from cython.cimports.libc.math import exp, exp2, pow
 from cython.cimports.libc.string import memset
 
 PROBE_COST = 0.5  # one listed position, looked up in a Bloom filter
-WALK_COST = cython.declare(cython.double, 2.0)  # one start in the trie
+WALK_COST = cython.declare(cython.double, 3.0)  # one start in the trie
 MERGE_COST = cython.declare(cython.double, 0.01)  # one more band's starts, merged with the others
-CLASS_SHARE = cython.declare(cython.double, 0.8)  # of a text's bytes, those that occur in some key at a given place
+CLASS_SHARE = cython.declare(cython.double, 0.75)  # of a text's bytes, those that occur in some key at a given place
+WORDY_SHARE = cython.declare(cython.double, 0.3)  # of its positions, those that begin something like a key
 MOST_SAMPLED_GRAMS = cython.declare(Size, 2 << 20)  # more would make a filter that misses the caches
 BAND_EDGES = (1, 2, 3, 4, 5, 6, 8, 12, 16, 24, 32)
 
@@ -43,7 +44,7 @@ def best_samples(count: Size, shortest: Size, entropy: cython.double) -> Shape:
     for gram in range(1, min(shortest, 16) + 1):
         stride: Size = min(shortest - gram + 1, MOST_STRIDE, MOST_SAMPLED_GRAMS // count)
         if stride > 1:
-            cost: cython.double = sample_cost(count, gram, stride) + (0.01 + chance(count * stride, gram, entropy)) * PROBE_COST
+            cost: cython.double = sample_cost(count, gram, stride) + (0.01 + 0.5 * chance(count * stride, gram, entropy)) * PROBE_COST
             if cost < best.cost:
                 best.gram, best.stride, best.cost = gram, stride, cost
     return best
@@ -74,11 +75,11 @@ def band_cost(count: Size, shortest: Size, entropy: cython.double) -> cython.dou
     )
     if register_tables(count):
         cost = min(
-            cost, register_cost(count, register_tables(count)) + chance(count, min(window, 6), entropy) * PROBE_COST
+            cost, register_cost(count, register_tables(count)) + WORDY_SHARE * chance(count, min(window, 6), entropy) * PROBE_COST
         )
     if count == 1:
         cost = min(cost, head_cost(COMPARE, 3))
-    return cost + MERGE_COST + chance(count, min(shortest, 16), entropy) * WALK_COST
+    return cost + MERGE_COST + WORDY_SHARE * chance(count, min(shortest, 16), entropy) * WALK_COST
 
 
 def choose_bands(dictionary: Dictionary, entropy: cython.double) -> list[int]:

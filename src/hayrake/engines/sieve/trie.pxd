@@ -8,7 +8,8 @@ cdef class Trie:
     cdef const Node *nodes
     cdef const u32 *keys
 
-    cdef Size walk(self, Bytes text, const u16 *starts, Size count, Scratch *scratch, Size *budget) noexcept nogil
+    cdef void walk(self, Bytes text, const u16 *starts, Size count, Scratch *scratch, Size *budget) noexcept nogil
     cdef Size report(self, Bytes text, const u16 *starts, Size count, Scratch *scratch, Size *budget, Hit *hits, u32 origin) noexcept nogil
+    cdef Size confirm(self, Bytes text, Hit *hits, Size count, Size *budget) noexcept nogil
 
 cdef const u64 *multipliers() noexcept nogil

@@ -8,13 +8,14 @@ mispredicted, and the cache misses of different starts overlap. `trie_builder` s
 from __future__ import annotations
 
 import cython
+import cython.cimports.hayrake.simd.vec as v
 from cython import cfunc, exceptval, inline, nogil, pointer
 from cython.cimports.hayrake.base.memory import Block, zeros
 from cython.cimports.hayrake.base.types import Bytes, Size, i32, load64, lowest_bit, prefetch, u16, u32, u64
 from cython.cimports.hayrake.engines.dictionary import Dictionary, table
 from cython.cimports.hayrake.engines.layout import NO_KEY, Hit
-from cython.cimports.hayrake.engines.sieve.layout import ROOT, UNCHECKED, Node, Scratch, Walker
-from cython.cimports.libc.string import memset
+from cython.cimports.hayrake.engines.sieve.layout import ROOT, UNCHECKED, Node, Scratch
+from cython.cimports.hayrake.simd.text import keep_chosen, list_set_bits
 
 
 @cfunc
@@ -56,6 +57,20 @@ def common_length(text: Bytes, key: Bytes, length: Size) -> Size:
     return length
 
 
+@cfunc
+@inline
+@nogil
+@exceptval(check=False)
+def mark_nonzero(values: pointer[u32], count: Size, masks: pointer[u64]) -> Size:
+    """Set a bit for each value that is not zero, and return the number of masks."""
+    for first in range(0, count, 64):
+        zero: u64 = 0
+        for part in range(64 // v.WORDS):
+            zero |= cython.cast(u64, v.w_equal(v.w_load(values + first + part * v.WORDS), v.w_splat(0))) << part * v.WORDS
+        masks[first >> 6] = ~zero & ~cython.cast(u64, 0) >> max(first + 64 - count, 0)
+    return (count + 63) >> 6
+
+
 @cython.final
 @cython.cclass
 class Trie:
@@ -65,46 +80,38 @@ class Trie:
         self.keys = cython.cast(pointer[u32], table(dictionary.tables, "node keys"))
 
     def walk(
-        self,
-        text: Bytes,
-        starts: pointer[cython.const[u16]],
-        count: Size,
-        scratch: pointer[Scratch],
-        budget: pointer[Size],
-    ) -> Size:
-        """Note in `scratch.deepest[i + 1]` the last node with a key that start `i` reaches. Each step costs budget."""
+        self, text: Bytes, starts: pointer[cython.const[u16]], count: Size, scratch: pointer[Scratch], budget: pointer[Size]
+    ) -> cython.void:
+        """Note in `scratch.deepest` the last node with a key that each start reaches. Each step costs budget."""
         nodes, constants = self.nodes, multipliers()
-        walkers: pointer[Walker] = scratch.walkers
-        deepest: pointer[u32] = scratch.deepest
-        memset(deepest, 0, 4 * (count + 1))
+        live: pointer[u16] = scratch.live
+        spare: pointer[u16] = scratch.spare
         root: Node = nodes[ROOT]
         multiplier: u64 = constants[root.multiplier]
         for index in range(count):
-            cursor: u32 = starts[index]
-            slot: u32 = root.children + (load64(text + cursor) * multiplier >> (root.shift & 63))
+            live[index], scratch.cursors[index], scratch.deepest[index] = index, starts[index], 0
+        for index in range(count):
+            slot: u32 = root.children + (load64(text + starts[index]) * multiplier >> (root.shift & 63))
             prefetch(nodes + slot)
-            walkers[index].slot, walkers[index].cursor, walkers[index].ordinal = slot, cursor, index + 1
+            scratch.slots[index] = slot
         while count and budget[0] >= 0:
             budget[0] -= count
-            walker: pointer[Walker] = walkers
-            survivor: pointer[Walker] = walkers
-            end: pointer[Walker] = walkers + count
-            while walker != end:
-                slot, cursor = walker.slot, walker.cursor
-                ordinal: u32 = walker.ordinal
-                node = nodes + slot
-                children: u32 = node.children
-                shift: u32 = node.shift
+            # No store here has an address that depends on the text, which would hold up the loads after it.
+            for index in range(count):
+                walker: Size = live[index]
+                slot = scratch.slots[walker]
+                cursor: Size = scratch.cursors[walker]
+                node: Node = nodes[slot]
                 entered: u32 = (load64(text + cursor) ^ node.bytes) & constants[256 + node.width] == 0
                 cursor += node.advance
-                child: u32 = children + (load64(text + cursor) * constants[node.multiplier] >> (shift & 63))
+                child: u32 = node.children + (load64(text + cursor) * constants[node.multiplier] >> (node.shift & 63))
                 prefetch(nodes + child)
-                deepest[ordinal & -(entered & shift >> 7)] = slot
-                survivor.slot, survivor.cursor, survivor.ordinal = child, cursor, ordinal
-                survivor += entered & (children != 0)
-                walker += 1
-            count = survivor - walkers
-        return count
+                # A child's slot is always above its parent's.
+                scratch.deepest[walker] = max(scratch.deepest[walker], slot * (entered & node.shift >> 7))
+                scratch.slots[walker], scratch.cursors[walker] = child, cursor
+                scratch.cells[index] = node.children * entered
+            count = keep_chosen(live, scratch.masks, mark_nonzero(scratch.cells, count, scratch.masks), spare)
+            live, spare = spare, live
 
     def report(
         self,
@@ -116,24 +123,28 @@ class Trie:
         hits: pointer[Hit],
         origin: u32,
     ) -> Size:
-        """Turn what `walk` noted into hits, comparing the keys of which it skipped some bytes. Return how many."""
-        keys, bounds, patterns = self.keys, self.dictionary.bounds, self.dictionary.text
-        found: Size = 0
+        """Turn what `walk` noted into hits, and return how many."""
+        found = list_set_bits(scratch.masks, mark_nonzero(scratch.deepest, count, scratch.masks), scratch.live)
+        keys = self.keys
         flags: u32 = 0
-        for index in range(count):
-            slot: u32 = scratch.deepest[index + 1]
-            flagged: u32 = keys[slot]
-            hits[found].start, hits[found].key = origin + starts[index], flagged
-            found += slot != 0
-            flags |= flagged
-        if not flags & UNCHECKED:
-            return found
-        kept: Size = 0
         for index in range(found):
+            walker: Size = scratch.live[index]
+            flagged: u32 = keys[scratch.deepest[walker]]
+            hits[index].start, hits[index].key = origin + starts[walker], flagged
+            flags |= flagged
+        return self.confirm(text - origin, hits, found, budget) if flags & UNCHECKED else found
+
+    def confirm(self, text: Bytes, hits: pointer[Hit], count: Size, budget: pointer[Size]) -> Size:
+        """Compare the keys of which the walk skipped some bytes. One that differs gives way to a prefix, or goes."""
+        bounds, patterns = self.dictionary.bounds, self.dictionary.text
+        for index in range(count):
+            prefetch(patterns + bounds[(hits[index].key ^ UNCHECKED) * (hits[index].key >= UNCHECKED)])
+        kept: Size = 0
+        for index in range(count):
             key: i32 = hits[index].key & ~UNCHECKED
             if hits[index].key & UNCHECKED:
                 length: Size = bounds[key + 1] - bounds[key]
-                agreed: Size = common_length(text + hits[index].start - origin, patterns + bounds[key], length)
+                agreed: Size = common_length(text + hits[index].start, patterns + bounds[key], length)
                 budget[0] -= 2 + agreed // 32
                 if budget[0] < 0:
                     break

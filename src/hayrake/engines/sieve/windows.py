@@ -58,9 +58,9 @@ class Alphabet:
         for byte in range(256):
             self.shares[byte] = (self.shares[byte] + usual[byte] / 4) / everything
             self.weights[byte] = log2f(self.shares[byte])
-        # The first byte of a UTF-8 sequence tells next to nothing.
+        # The first byte of a UTF-8 sequence tells little.
         spread: cython.double = min(log2f((total * total + 1) / (repeats + 1)), MOST_BITS_PER_BYTE)
-        self.entropy = max(spread * (1 - leads / total), 0.5)
+        self.entropy = max(spread * (1 - 0.6 * leads / total), 0.5)
 
 
 @cython.final
