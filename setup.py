@@ -86,6 +86,14 @@ def modules() -> list[Extension]:
     return built
 
 
+def remove_strays(built: list[Extension]) -> None:
+    """An in-place build of a module that has since moved would still be imported."""
+    names = {module.name for module in built}
+    for path in Path("src").rglob("*.so"):
+        if ".".join(path.relative_to("src").parts).partition(".cpython")[0] not in names:
+            path.unlink()
+
+
 def write_build_id() -> None:
     """Any change to the sources changes the id, and so retires the tables in saved matchers."""
     generated = Path("src/hayrake/build_id.py")
@@ -98,4 +106,6 @@ def write_build_id() -> None:
 
 if __name__ == "__main__":
     write_build_id()
-    setup(ext_modules=modules(), options={"build_ext": {"parallel": CORES}})
+    extensions = modules()
+    remove_strays(extensions)
+    setup(ext_modules=extensions, options={"build_ext": {"parallel": CORES}})

@@ -1,4 +1,4 @@
-"""The other libraries, each in every mode that might be its best. A benchmark keeps the fastest that gives the right answer."""
+"""The other libraries, each in every mode that might be its best. The fastest that is right counts."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class Mode:
 
     peer: str
     kind: str
-    build: Callable[[list[bytes]], Callable[[Any], Any]]
+    build: Callable[..., Callable[[Any], Any]]
     lists: bool = True
     takes_str: bool = False
 

@@ -9,6 +9,12 @@ cdef extern from "<sys/mman.h>" nogil:
     """
     enum: MADV_HUGEPAGE
 
+cdef extern from "<time.h>" nogil:
+    """
+    static inline double now(void) { struct timespec t; clock_gettime(CLOCK_MONOTONIC, &t); return t.tv_sec + 1e-9 * t.tv_nsec; }
+    """
+    double now()
+
 cdef extern from "<stdlib.h>" nogil:
     void *aligned_alloc(Size alignment, Size size)
 

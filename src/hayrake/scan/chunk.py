@@ -10,7 +10,7 @@ from __future__ import annotations
 import cython
 from cython import pointer
 from cython.cimports.hayrake.base.memory import zeros
-from cython.cimports.hayrake.base.types import PADDING, Size, bit_count, i64, u64
+from cython.cimports.hayrake.base.types import PADDING, Bytes, Size, bit_count, i64, u64
 from cython.cimports.hayrake.base.unicode import finish_character
 from cython.cimports.hayrake.scan.folding import Folder
 from cython.cimports.hayrake.scan.layout import Shrink, Span
@@ -90,7 +90,7 @@ class Chunk:
             if by_row and start < self.bounds[self.rows]:
                 self.find_row(start)
                 end = min(stop, self.bounds[self.row + (start >= self.bounds[0])])
-            text = source.data + start * max(source.width, 1)
+            text: Bytes = source.data + start * max(source.width, 1)
             length: Size = end - start
             if source.width:
                 self.copy.reserve(self.copy.size + 5 * length + 256)

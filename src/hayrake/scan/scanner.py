@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.hayrake.base.system import now
 from cython.cimports.hayrake.base.types import Size
 from cython.cimports.hayrake.scan.finder import Finder
 from cython.cimports.hayrake.scan.layout import EVERY
 from cython.cimports.hayrake.scan.sinks import Sink
 from cython.cimports.hayrake.scan.source import Source
-from cython.cimports.hayrake.scan.worker import Worker, now
+from cython.cimports.hayrake.scan.worker import Worker
 
 from hayrake.options import default_threads
 

@@ -48,12 +48,17 @@ class Sink:
     def select_leftmost(self, spans: pointer[Span], count: Size) -> Size:
         barrier: i64 = self.barrier
         kept: Size = 0
-        for index in range(count):
+        index: Size = 0
+        while index < count:
+            if index + 32 < count and spans[index + 32].start < barrier:  # deep inside a long match
+                index += 32
+                continue
             span = spans[index]
             spans[kept] = span
             clear: i64 = span.start >= barrier
-            barrier += span.end - barrier & -clear
+            barrier = max(barrier, span.end & -clear)
             kept += clear
+            index += 1
         self.barrier = barrier
         return kept
 

@@ -9,13 +9,14 @@ from __future__ import annotations
 import cython
 from cython import cfunc, exceptval, nogil, pointer
 from cython.cimports.hayrake.base.memory import Block, zeros
+from cython.cimports.hayrake.base.system import now
 from cython.cimports.hayrake.base.types import Size
 from cython.cimports.hayrake.scan.finder import Finder
 from cython.cimports.hayrake.scan.openmp import omp_pause_resource_all, omp_pause_soft
 from cython.cimports.hayrake.scan.scanner import QUIET_TIME, part_size, room_for
 from cython.cimports.hayrake.scan.sinks import Sink
 from cython.cimports.hayrake.scan.source import Source
-from cython.cimports.hayrake.scan.worker import Part, Worker, now
+from cython.cimports.hayrake.scan.worker import Part, Worker
 from cython.parallel import prange, threadid
 
 PARTS_PER_THREAD = cython.declare(Size, 24)

@@ -6,8 +6,6 @@ from hayrake.scan.finder cimport Finder
 from hayrake.scan.sinks cimport Sink
 from hayrake.scan.source cimport Source
 
-cdef double now() noexcept nogil
-
 cdef class Part:
     cdef Size start, stop, reached
     cdef Block spans

@@ -14,17 +14,10 @@ from cython.cimports.hayrake.scan.layout import COUNT, Span
 from cython.cimports.hayrake.scan.sinks import Sink
 from cython.cimports.hayrake.scan.source import Source
 from cython.cimports.libc.errno import EINTR, errno
-from cython.cimports.posix.time import CLOCK_MONOTONIC, clock_gettime, timespec
 from cython.cimports.posix.unistd import pread
 
 # Enough to make the system call cheap, and little enough that the text is still in cache when it is searched.
 READ_SIZE = cython.declare(Size, 256 << 10)
-
-
-def now() -> cython.double:
-    time = cython.declare(timespec)
-    clock_gettime(CLOCK_MONOTONIC, cython.address(time))
-    return time.tv_sec + 1e-9 * time.tv_nsec
 
 
 @cython.final

@@ -206,7 +206,9 @@ def list_bits(
     return size
 
 
-def keep_chosen(values: pointer[cython.const[u16]], masks: pointer[cython.const[u64]], count: Size, out: pointer[u16]) -> Size:
+def keep_chosen(
+    values: pointer[cython.const[u16]], masks: pointer[cython.const[u64]], count: Size, out: pointer[u16]
+) -> Size:
     """Copy the values whose bits are set in `count` padded masks to another array. Return how many there are."""
     size: Size = 0
     if v.HAS_COMPRESS:

@@ -59,15 +59,19 @@ class BandBuilder:
     def choose_windows(self) -> cython.int:
         band, keys = self.band, cython.cast(pointer[u32], self.members.data)
         self.offsets = zeros(self.count)
-        span: Size = max(self.samples.gram + self.samples.stride - 1, self.gram)
-        band.base = self.shared_prefix(span)
+        band.base = self.shared_prefix(self.gram)
+        sampled: Size = self.samples.gram + self.samples.stride - 1
+        band.back = max(band.base + sampled - band.shortest, 0)
+        span: Size = max(sampled - band.back, self.gram)
         chooser = WindowChooser(self.dictionary, self.alphabet, self.members, band.window, band.base)
         if self.count <= FEW and chooser.mean_gain(band.window) > chooser.mean_gain(span) + WORTHWHILE_GAIN:
             self.samples.stride = 1  # samples need room, and the rare windows leave none
             span = self.gram = band.window
-        if chooser.mean_gain(span) < WORTHWHILE_GAIN and self.count > 1:
-            return 0
         gain = cython.declare(cython.float)
+        if self.count == 1:
+            band.base += chooser.best(keys[0], span, cython.address(gain))
+        if self.count == 1 or chooser.mean_gain(span) < WORTHWHILE_GAIN:
+            return 0
         lowest: u8 = 255
         for index in range(self.count):
             self.offsets.data[index] = chooser.best(keys[index], span, cython.address(gain))
@@ -112,7 +116,7 @@ class BandBuilder:
             window = self.window(index)
             add_grams(cython.address(band.filter), self.filters.data, window, 1)
             if stride > 1:
-                add_grams(cython.address(sampled.filter), self.filters.data, window, stride)
+                add_grams(cython.address(sampled.filter), self.filters.data, window - band.back, stride)
             if band.spread:
                 add_offset(band, self.filters.data, window, self.offsets.data[index])
         return 0

@@ -74,7 +74,10 @@ def test_cells(scratch: pointer[Scratch], count: Size) -> Size:
         for part in range(64 // v.WORDS):
             hashes = v.w_load(scratch.hashes + first + part * v.WORDS)
             bits = v.w_bit(hashes) | v.w_bit(hashes >> 5)
-            mask |= cython.cast(u64, v.w_equal(v.w_load(scratch.cells + first + part * v.WORDS) & bits, bits)) << part * v.WORDS
+            mask |= (
+                cython.cast(u64, v.w_equal(v.w_load(scratch.cells + first + part * v.WORDS) & bits, bits))
+                << part * v.WORDS
+            )
         scratch.masks[first >> 6] = mask & ~cython.cast(u64, 0) >> max(first + 64 - count, 0)
     return (count + 63) >> 6
 
@@ -84,7 +87,13 @@ def test_cells(scratch: pointer[Scratch], count: Size) -> Size:
 @nogil
 @exceptval(check=False)
 def probe_listed(
-    filter: Filter, cells: pointer[u32], text: Bytes, positions: pointer[u16], count: Size, scratch: pointer[Scratch], wide: cython.bint
+    filter: Filter,
+    cells: pointer[u32],
+    text: Bytes,
+    positions: pointer[u16],
+    count: Size,
+    scratch: pointer[Scratch],
+    wide: cython.bint,
 ) -> cython.void:
     for first in range(0, count, 8):
         for lane in range(8):
@@ -92,7 +101,9 @@ def probe_listed(
             scratch.hashes[first + lane], scratch.cells[first + lane] = hashed, cells[hashed >> CHOICE_BITS]
 
 
-def keep(filter: pointer[cython.const[Filter]], filters: Bytes, text: Bytes, count: Size, scratch: pointer[Scratch]) -> Size:
+def keep(
+    filter: pointer[cython.const[Filter]], filters: Bytes, text: Bytes, count: Size, scratch: pointer[Scratch]
+) -> Size:
     """Copy to `scratch.survivors` those of the first `count` of `scratch.positions` that pass. Return how many."""
     cells = cython.cast(pointer[u32], filters + filter.cells)
     memset(scratch.positions + count, 0, 16)
@@ -113,7 +124,13 @@ def keep(filter: pointer[cython.const[Filter]], filters: Bytes, text: Bytes, cou
 @nogil
 @exceptval(check=False)
 def probe_strided(
-    filter: Filter, cells: pointer[u32], text: Bytes, stride: Size, count: Size, scratch: pointer[Scratch], wide: cython.bint
+    filter: Filter,
+    cells: pointer[u32],
+    text: Bytes,
+    stride: Size,
+    count: Size,
+    scratch: pointer[Scratch],
+    wide: cython.bint,
 ) -> cython.void:
     if not v.HAS_LOOKUP128:
         for first in range(0, count, 4):
@@ -127,8 +144,10 @@ def probe_strided(
     for first in range(0, count, 16):
         for line in range(0, 16 * stride, 64):
             prefetch(text + line + 4096)
-        hashes = v.w_high_halves(hash_eight(text, order, filter, wide), hash_eight(text + 8 * stride, order, filter, wide))
-        hashes >>= filter.shift - 32
+        hashes = v.w_high_halves(
+            hash_eight(text, order, filter, wide), hash_eight(text + 8 * stride, order, filter, wide)
+        )
+        hashes >>= cython.cast(cython.int, filter.shift - 32)
         v.w_store(scratch.hashes + first, hashes)
         v.w_store(scratch.cells + first, hashes >> CHOICE_BITS)
         text += 16 * stride
@@ -138,7 +157,12 @@ def probe_strided(
 
 
 def sample(
-    filter: pointer[cython.const[Filter]], filters: Bytes, text: Bytes, size: Size, stride: Size, scratch: pointer[Scratch]
+    filter: pointer[cython.const[Filter]],
+    filters: Bytes,
+    text: Bytes,
+    size: Size,
+    stride: Size,
+    scratch: pointer[Scratch],
 ) -> Size:
     """Probe the last position in each run of `stride`. List in `scratch.survivors` the first of each that passes."""
     cells = cython.cast(pointer[u32], filters + filter.cells)

@@ -117,7 +117,13 @@ def test_positions(
 @nogil
 @exceptval(check=False)
 def test_block(
-    band: pointer[cython.const[Band]], filters: Bytes, text: Bytes, length: Size, out: pointer[u16], kind: cython.int, size: cython.int
+    band: pointer[cython.const[Band]],
+    filters: Bytes,
+    text: Bytes,
+    length: Size,
+    out: pointer[u16],
+    kind: cython.int,
+    size: cython.int,
 ) -> Size:
     tables: Bytes = filters + (band.registers if kind == REGISTERS else band.buckets)
     scrambles: Bytes = scramble_table.data
@@ -133,7 +139,12 @@ def test_block(
 
 
 def run_vector_head(
-    band: pointer[cython.const[Band]], head: pointer[cython.const[Head]], filters: Bytes, text: Bytes, size: Size, out: pointer[u16]
+    band: pointer[cython.const[Band]],
+    head: pointer[cython.const[Head]],
+    filters: Bytes,
+    text: Bytes,
+    size: Size,
+    out: pointer[u16],
 ) -> Size:
     """List the positions where a window may be, rounding `size` up to 64. Return how many."""
     # Each call has constant arguments, so each becomes a loop of its own with its tables in registers.

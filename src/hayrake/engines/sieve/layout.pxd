@@ -1,4 +1,5 @@
-# The sieve's tables. They are saved as they stand, so they hold offsets and never pointers.
+# The sieve's tables. They are saved as they stand, so they hold offsets and never pointers, and a struct that is
+# copied into them has no padding.
 from hayrake.base.types cimport i64, u8, u16, u32, u64
 
 cdef enum:
@@ -24,7 +25,7 @@ cdef enum:  # kinds of head
 ctypedef struct Filter:
     i64 cells  # offset in the table "filters"
     u64 low, high  # multipliers for the first and second eight bytes, which drop those past the gram
-    int shift
+    i64 shift
 
 ctypedef struct Head:
     int kind
@@ -36,6 +37,7 @@ ctypedef struct Band:
     u32 count, shortest
     u32 window  # bytes that the vector heads look at: 8 or fewer
     u32 base, spread  # windows begin `base` to `base + spread` bytes into their keys
+    u32 back  # the sampled grams begin this far before the window
     i64 offsets  # offset in "filters" of the table that says where, if `spread` is not zero
     Filter filter
     int head_count
@@ -79,6 +81,13 @@ ctypedef struct Scratch:
 
 ctypedef struct Record:
     float estimates[MOST_HEADS]  # what each head of a band has cost lately
+
+ctypedef struct Race:
+    float sieve, automaton  # seconds per byte, lately
+
+ctypedef struct Experience:  # what one thread has learnt of the text
+    Race race
+    Record records[MOST_BANDS]
 
 ctypedef struct Shape:
     int gram, stride  # of the samples

@@ -44,7 +44,9 @@ def best_samples(count: Size, shortest: Size, entropy: cython.double) -> Shape:
     for gram in range(1, min(shortest, 16) + 1):
         stride: Size = min(shortest - gram + 1, MOST_STRIDE, MOST_SAMPLED_GRAMS // count)
         if stride > 1:
-            cost: cython.double = sample_cost(count, gram, stride) + (0.01 + 0.5 * chance(count * stride, gram, entropy)) * PROBE_COST
+            cost: cython.double = (
+                sample_cost(count, gram, stride) + (0.01 + 0.5 * chance(count * stride, gram, entropy)) * PROBE_COST
+            )
             if cost < best.cost:
                 best.gram, best.stride, best.cost = gram, stride, cost
     return best
@@ -75,7 +77,9 @@ def band_cost(count: Size, shortest: Size, entropy: cython.double) -> cython.dou
     )
     if register_tables(count):
         cost = min(
-            cost, register_cost(count, register_tables(count)) + WORDY_SHARE * chance(count, min(window, 6), entropy) * PROBE_COST
+            cost,
+            register_cost(count, register_tables(count))
+            + WORDY_SHARE * chance(count, min(window, 6), entropy) * PROBE_COST,
         )
     if count == 1:
         cost = min(cost, head_cost(COMPARE, 3))

@@ -11,8 +11,9 @@ from cython.cimports.hayrake.engines.engine import Engine, Workspace
 from cython.cimports.hayrake.engines.layout import Hit
 from cython.cimports.hayrake.engines.sieve.bands import build_bands
 from cython.cimports.hayrake.engines.sieve.grams import keep, mark_starts, sample
+from cython.cimports.hayrake.engines.sieve.guard import Guard
 from cython.cimports.hayrake.engines.sieve.heads import run_vector_head
-from cython.cimports.hayrake.engines.sieve.layout import BATCH, BLOCK, SAMPLES, Band, Head, Record, Scratch
+from cython.cimports.hayrake.engines.sieve.layout import BATCH, BLOCK, SAMPLES, Band, Experience, Head, Record, Scratch
 from cython.cimports.hayrake.engines.sieve.plan import PROBE_COST
 from cython.cimports.hayrake.engines.sieve.trie import Trie
 from cython.cimports.hayrake.engines.sieve.trie_builder import build_trie
@@ -63,6 +64,7 @@ def fill_runs(firsts: pointer[u16], count: Size, stride: Size, out: pointer[u16]
 @cython.cclass
 class Sieve(Engine):
     trie: Trie
+    guard: Guard
     bands: pointer[Band]
     band_count: Size
     filters: Bytes
@@ -72,7 +74,7 @@ class Sieve(Engine):
         tables = dictionary.tables
         if "bands" not in tables:
             tables.update(build_bands(dictionary) | build_trie(dictionary))
-        self.trie = Trie(dictionary)
+        self.trie, self.guard = Trie(dictionary), Guard(dictionary)
         self.bands = cython.cast(pointer[Band], table(tables, "bands"))
         self.band_count = len(tables["bands"]) // cython.sizeof(Band)
         self.filters = cython.cast(Bytes, table(tables, "filters"))
@@ -83,15 +85,33 @@ class Sieve(Engine):
     @exceptval(-1)
     def scan(self, text: Bytes, starts: Size, length: Size, hits: pointer[Hit], workspace: Workspace) -> Size:
         if not workspace.state.size:
-            memset(
-                workspace.state.extend(self.band_count * cython.sizeof(Record)),
-                0,
-                self.band_count * cython.sizeof(Record),
-            )
-        workspace.scratch.reserve(cython.sizeof(Scratch))
-        scratch = cython.cast(pointer[Scratch], workspace.scratch.data)
-        records = cython.cast(pointer[Record], workspace.state.data)
-        budget: Size = 1 << 60
+            memset(workspace.state.extend(cython.sizeof(Experience)), 0, cython.sizeof(Experience))
+        experience = cython.cast(pointer[Experience], workspace.state.data)
+        race = cython.address(experience.race)
+        allowed: Size = self.guard.budget(race, starts)
+        if allowed >= 0:
+            workspace.scratch.reserve(cython.sizeof(Scratch))
+            scratch = cython.cast(pointer[Scratch], workspace.scratch.data)
+            budget: Size = allowed
+            found = self.sift(text, starts, hits, experience.records, scratch, cython.address(budget))
+            self.guard.charge(race, starts, allowed - budget)
+            if budget >= 0:
+                return found
+        return self.guard.scan(race, text, starts, length, hits, workspace)
+
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def sift(
+        self,
+        text: Bytes,
+        starts: Size,
+        hits: pointer[Hit],
+        records: pointer[Record],
+        scratch: pointer[Scratch],
+        budget: pointer[Size],
+    ) -> Size:
+        """As `scan`, but the hits are worthless if it leaves the budget below zero."""
         found: Size = 0
         for block in range((starts + BLOCK - 1) // BLOCK):
             origin: Size = block * BLOCK
@@ -99,10 +119,10 @@ class Sieve(Engine):
             for batch in range((count + BATCH - 1) // BATCH):
                 firsts = scratch.survivors + batch * BATCH
                 size: Size = min(count - batch * BATCH, BATCH)
-                self.trie.walk(text + origin, firsts, size, scratch, cython.address(budget))
-                found += self.trie.report(
-                    text + origin, firsts, size, scratch, cython.address(budget), hits + found, origin
-                )
+                self.trie.walk(text + origin, firsts, size, scratch, budget)
+                found += self.trie.report(text + origin, firsts, size, scratch, budget, hits + found, origin)
+                if budget[0] < 0:
+                    return 0
         return found
 
     @cfunc
@@ -142,7 +162,8 @@ class Sieve(Engine):
         if head.kind != SAMPLES:
             count = run_vector_head(band, head, self.filters, text, size, scratch.positions)
         else:
-            count = sample(cython.address(head.filter), self.filters, text, size, head.size, scratch)
+            samples: Bytes = text - band.back if head.size > 1 else text
+            count = sample(cython.address(head.filter), self.filters, samples, size, head.size, scratch)
             if head.size == 1:
                 learn(band, record, choice, size, 0)
                 return count
@@ -157,4 +178,9 @@ class Sieve(Engine):
             heads = [f"{HEAD_NAMES[band.heads[at].kind]}/{band.heads[at].size}" for at in range(band.head_count)]
             where = f"{band.base} to {band.base + band.spread}" if band.spread else f"{band.base}"
             lines.append(f"  {band.count:,} of {band.shortest}+ bytes: window at {where}; heads {' '.join(heads)}")
+        if self.guard.automaton is not None:
+            lines.append(f"  guarded by {self.guard.automaton.describe()}")
         return "\n".join(lines)
+
+    def memory(self) -> int:
+        return self.guard.memory()

@@ -66,7 +66,9 @@ def mark_nonzero(values: pointer[u32], count: Size, masks: pointer[u64]) -> Size
     for first in range(0, count, 64):
         zero: u64 = 0
         for part in range(64 // v.WORDS):
-            zero |= cython.cast(u64, v.w_equal(v.w_load(values + first + part * v.WORDS), v.w_splat(0))) << part * v.WORDS
+            zero |= (
+                cython.cast(u64, v.w_equal(v.w_load(values + first + part * v.WORDS), v.w_splat(0))) << part * v.WORDS
+            )
         masks[first >> 6] = ~zero & ~cython.cast(u64, 0) >> max(first + 64 - count, 0)
     return (count + 63) >> 6
 
@@ -80,7 +82,12 @@ class Trie:
         self.keys = cython.cast(pointer[u32], table(dictionary.tables, "node keys"))
 
     def walk(
-        self, text: Bytes, starts: pointer[cython.const[u16]], count: Size, scratch: pointer[Scratch], budget: pointer[Size]
+        self,
+        text: Bytes,
+        starts: pointer[cython.const[u16]],
+        count: Size,
+        scratch: pointer[Scratch],
+        budget: pointer[Size],
     ) -> cython.void:
         """Note in `scratch.deepest` the last node with a key that each start reaches. Each step costs budget."""
         nodes, constants = self.nodes, multipliers()

@@ -12,7 +12,7 @@ cdef class WindowChooser:
     cdef Dictionary dictionary
     cdef Alphabet alphabet
     cdef const u32 *keys
-    cdef Size count, window, gram, base
+    cdef Size count, window, gram, base, reach
     cdef int shift
     cdef Block counts
 

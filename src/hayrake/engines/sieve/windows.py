@@ -72,6 +72,7 @@ class WindowChooser:
         self.dictionary, self.alphabet, self.window, self.base = dictionary, alphabet, window, base
         self.keys, self.count = cython.cast(pointer[u32], keys.data), keys.size // 4
         self.gram: Size = min(window, cython.cast(Size, ceil(12 / alphabet.entropy)))
+        self.reach: Size = MOST_SPREAD if self.count > 1 else 1 << 16  # a lone window can go anywhere
         bits: cython.int = min(highest_bit(self.count) + 8, 16)
         self.counts, self.shift = zeros(2 << bits), 64 - bits
         counts = cython.cast(pointer[u16], self.counts.data)
@@ -79,7 +80,7 @@ class WindowChooser:
         for index in range(self.count // step):
             key: u32 = self.keys[index * step]
             first: Size = dictionary.bounds[key] + base
-            for at in range(first, min(dictionary.bounds[key + 1], first + MOST_SPREAD + window) - self.gram + 1):
+            for at in range(first, min(dictionary.bounds[key + 1], first + self.reach + window) - self.gram + 1):
                 slot = self.slot(dictionary.text + at)
                 counts[slot] += counts[slot] < 65535
 
@@ -94,7 +95,7 @@ class WindowChooser:
         chosen: Size = 0
         score: cython.float = 0
         lowest: cython.float = -LEAST_GAIN
-        for at in range(min(room, MOST_SPREAD)):
+        for at in range(min(room, self.reach)):
             entering: cython.int = highest_bit(counts[self.slot(text + at + self.window - self.gram + 1)] + 1)
             leaving: cython.int = highest_bit(counts[self.slot(text + at)] + 1)
             score += weights[text[at + self.window]] - weights[text[at]] + (entering - leaving)

@@ -1,0 +1,11 @@
+"""The comparison of `engine`, on workloads of other shapes."""
+
+from collections.abc import Iterator
+
+from benchmarks.engine import compare
+from benchmarks.measure import Table
+from benchmarks.workloads import SHAPES
+
+
+def tables() -> Iterator[Table]:
+    yield from compare(list(SHAPES), "shapes")
