@@ -13,6 +13,11 @@ MOST_PATTERNS = 100_000_000
 MOST_PATTERN_BYTES = 16 << 20
 MOST_TOTAL_BYTES = 2_000_000_000
 MOST_THREADS = 1024
+MOST_DISTANCE = 1000
+# Closer matches suppress their neighbours level by level, so a chunk needs about this many characters of context.
+MOST_EDITS_TIMES_LENGTH = 10_000_000
+
+CONTRADICTIONS = (("max_mismatches", "max_edits"), ("hex", "dna"), ("hex", "wildcard"))
 
 
 class Options:
@@ -42,14 +47,26 @@ class Options:
         if not isinstance(extra_word_chars, str | bytes):
             raise TypeError(f"extra_word_chars must be a string, not {type(extra_word_chars).__name__}")
         self.extra_word_chars = extra_word_chars
-        self.wildcard = wildcard
+        self.wildcard = None if wildcard is None else one_character("wildcard", wildcard)
         self.hex = flag("hex", hex)
-        self.max_mismatches = whole_number("max_mismatches", max_mismatches, 0, MOST_PATTERN_BYTES)
-        self.max_edits = whole_number("max_edits", max_edits, 0, MOST_PATTERN_BYTES)
+        self.max_mismatches = whole_number("max_mismatches", max_mismatches, 0, MOST_DISTANCE)
+        self.max_edits = whole_number("max_edits", max_edits, 0, MOST_DISTANCE)
         self.dna = flag("dna", dna)
         self.both_strands = flag("both_strands", both_strands)
         self.algorithm = one_of("algorithm", algorithm, ALGORITHMS)
         self.threads = None if threads is None else whole_number("threads", threads, 1, MOST_THREADS)
+        for first, second in CONTRADICTIONS:
+            if getattr(self, first) and getattr(self, second):
+                raise ValueError(f"{first} and {second} cannot be used together")
+        if self.both_strands and not self.dna:
+            raise ValueError("both_strands needs dna as well")
+        for name in ("wildcard", "max_mismatches", "max_edits"):
+            if getattr(self, name):
+                self.refuse_if_classical(name)
+
+    def refuse_if_classical(self, feature: str) -> None:
+        if self.algorithm in CLASSICAL_ALGORITHMS:
+            raise ValueError(f"algorithm {self.algorithm!r} does exact search only: use 'auto' for {feature}")
 
     def changed(self) -> dict[str, object]:
         """The options that differ from their defaults."""
@@ -61,6 +78,14 @@ def one_of(name: str, value: str, choices: tuple[str, ...]) -> str:
     if value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
     return choices[choices.index(value)]
+
+
+def one_character(name: str, value: str | bytes) -> str | bytes:
+    if not isinstance(value, str | bytes):
+        raise TypeError(f"{name} must be a character or None, not {type(value).__name__}")
+    if len(value) != 1:
+        raise ValueError(f"{name} must be one character, not {value!r}")
+    return value
 
 
 def flag(name: str, value: object) -> bool:

@@ -8,3 +8,4 @@
 #define w_load8(p) ((words)_mm256_cvtepu8_epi32(_mm_loadl_epi64((__m128i *)(p))))
 #define w_load16(p) ((words)_mm256_cvtepu16_epi32(_mm_loadu_si128((__m128i *)(p))))
 #define w_equal(a, b) ((uint32_t)_mm256_movemask_ps((__m256)((a) == (b))))
+#define l_nonzero(a) ((uint64_t)_mm256_movemask_pd((__m256d)((a) != 0)))

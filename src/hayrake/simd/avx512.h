@@ -26,3 +26,4 @@ static inline __m512i load_once(const void *p) { __m512i a = LOAD(p); __asm__(""
 #define w_high_halves(a, b) \
     ((words)_mm512_permutex2var_epi32(RAW(a), RAW(((words){1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31})), RAW(b)))
 #define o_compress_pairs(mask, a) ((octets)_mm512_maskz_compress_epi16(mask, RAW(a)))
+#define l_nonzero(a) ((uint64_t)_mm512_test_epi64_mask(RAW(a), RAW(a)))

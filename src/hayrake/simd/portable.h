@@ -27,6 +27,10 @@ static inline void o_store(void *p, octets a) { memcpy(p, &a, OCTETS); }
 #define w_lane(a, k) ((a)[k])
 #define w_below(a, b) ((words)((a) < (b)))
 
+#define l_load(p) ((longs)o_load(p))
+#define l_splat(x) ((longs){0} + (uint64_t)(x))
+#define o_from_longs(a) ((octets)(a))
+
 #ifndef o_load_at
 #define o_load_at(p, j) o_load((p) + (j))
 #endif
@@ -40,6 +44,13 @@ static inline uint64_t o_top_bits(octets a) {
 #ifndef o_equal
 #define o_equal(a, b) o_top_bits(o_same(a, b))
 #define o_nonzero(a) (o_equal(a, o_splat(0)) ^ (~0ull >> (64 - OCTETS)))
+#endif
+#ifndef l_nonzero
+static inline uint64_t l_nonzero(longs a) {
+    uint64_t bits = 0;
+    for (int k = 0; k < LONGS; k++) bits |= (uint64_t)(a[k] != 0) << k;
+    return bits;
+}
 #endif
 #ifndef o_lookup16
 static inline octets o_lookup16(const uint8_t *t, octets i) { return EACH(octets, OCTETS, t[i[k]]); }

@@ -11,9 +11,11 @@
 #define OCTETS 16
 #endif
 #define WORDS (OCTETS / 4)
+#define LONGS (OCTETS / 8)
 
 typedef uint8_t octets __attribute__((vector_size(OCTETS)));
 typedef uint32_t words __attribute__((vector_size(OCTETS)));
+typedef uint64_t longs __attribute__((vector_size(OCTETS)));
 typedef uint64_t quads __attribute__((vector_size(OCTETS)));
 
 #if defined(SIMD_AVX512)

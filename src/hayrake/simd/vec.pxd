@@ -6,7 +6,8 @@ cdef extern from "hayrake/simd/vec.h" nogil:
     ctypedef unsigned long long octets  # OCTETS lanes of 8 bits
     ctypedef unsigned long long words  # WORDS lanes of 32 bits
     ctypedef unsigned long long quads  # WORDS / 2 lanes of 64 bits
-    enum: OCTETS, WORDS
+    ctypedef unsigned long long longs  # LONGS lanes of 64 bits
+    enum: OCTETS, WORDS, LONGS
     # Whether an operation is one instruction. Where it is not, it still works, slowly.
     enum: HAS_LOOKUP16, HAS_LOOKUP128, HAS_COMPRESS
 
@@ -41,4 +42,10 @@ cdef extern from "hayrake/simd/vec.h" nogil:
     u32 w_lane(words a, int k)
     words w_below(words a, words b)  # all ones in the lanes where it holds
 
+    longs l_load(const void *p)
+    longs l_splat(u64 x)
+    u64 l_nonzero(longs a)  # one bit for each lane
+    octets o_from_longs(longs a)  # the same bits
+
+ctypedef longs sixteen_longs[16]
 ctypedef octets twelve_octets[12]

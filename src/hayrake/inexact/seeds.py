@@ -1,0 +1,122 @@
+# build: per instruction set
+"""`SeedFilter`: looks for all its pieces at once, as exact *seeds* in the sieve.
+
+A piece of text is its own seed. DNA has so few letters that a piece with IUPAC codes or errors can be spelled out in
+every way that it may appear, which makes long seeds where exact ones would be short.
+"""
+
+from __future__ import annotations
+
+import cython
+import cython.cimports.hayrake.simd.vec as v
+from cython import cfunc, exceptval, nogil, pointer
+from cython.cimports.hayrake.base.memory import Block, zeros
+from cython.cimports.hayrake.base.strings import Strings
+from cython.cimports.hayrake.base.types import Bytes, Size, i32, store64
+from cython.cimports.hayrake.engines.dictionary import Dictionary, table
+from cython.cimports.hayrake.engines.engine import Engine
+from cython.cimports.hayrake.engines.layout import NO_KEY, Hit
+from cython.cimports.hayrake.inexact.checker import Checker
+from cython.cimports.hayrake.inexact.filter import Filter
+from cython.cimports.hayrake.inexact.layout import MOST_SEED_ROWS, Owner, Piece, Seed
+from cython.cimports.hayrake.inexact.templates import Templates
+
+from hayrake.engines.named import make_engine
+
+
+@cython.final
+@cython.cclass
+class Speller:
+    templates: Templates
+    text: Block
+    offsets: Block
+    owners: Block
+    piece: Piece
+    seed: Seed
+
+    def __init__(self, templates: Templates, pieces: Block) -> None:
+        self.templates, self.text, self.offsets, self.owners = templates, zeros(0), zeros(8), zeros(0)
+        for index in range(pieces.size // cython.sizeof(Piece)):
+            self.piece = cython.cast(pointer[Piece], pieces.data)[index]
+            row: Size = templates.bounds[self.piece.template] + self.piece.offset
+            if templates.dna:
+                self.spell(row, row + self.piece.rows, 0, self.piece.errors)
+            else:
+                self.add(templates.values + row, self.piece.rows)
+
+    @cfunc
+    def add(self, seed: Bytes, length: Size) -> cython.int:
+        self.text.append(seed, length)
+        store64(self.offsets.extend(8), self.text.size)
+        owner = cython.cast(pointer[Owner], self.owners.extend(cython.sizeof(Owner)))
+        owner.template, owner.offset = self.piece.template, self.piece.offset
+        return 0
+
+    @cfunc
+    def spell(self, row: Size, stop: Size, length: Size, errors: Size) -> cython.int:
+        """Finish the seed, which has `length` bases so far, in every way that has at most so many more errors."""
+        if row == stop:
+            return self.add(self.seed, length)
+        allowed: cython.int = ~self.templates.masks[row] & 15
+        for bit in range(4):
+            self.seed[length] = base = 1 << bit
+            if allowed & base or errors:
+                self.spell(row + 1, stop, length + 1, errors - (allowed & base == 0))
+            # Inserting the row's own base gives what inserting it after the row does.
+            if errors and self.templates.edits and length and base != allowed:
+                self.spell(row, stop, length + 1, errors - 1)
+        if errors and self.templates.edits:
+            self.spell(row + 1, stop, length, errors - 1)
+        return 0
+
+
+@cython.final
+@cython.cclass
+class SeedFilter(Filter):
+    engine: Engine
+    dictionary: Dictionary
+    owners: pointer[Owner]
+    dna: cython.bint
+
+    def __init__(self, templates: Templates, pieces: Block, tables: dict[str, Block]) -> None:
+        if "seed owners" not in tables:
+            speller = Speller(templates, pieces)
+            tables.update({"seeds": speller.text, "seed offsets": speller.offsets, "seed owners": speller.owners})
+        self.dictionary = Dictionary(Strings(tables["seeds"], tables["seed offsets"], False), tables)
+        self.engine = make_engine("auto", self.dictionary)
+        self.owners, self.dna = cython.cast(pointer[Owner], table(tables, "seed owners")), templates.dna
+
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def run(self, checker: Checker, first: Size, stop: Size) -> cython.int:
+        text: Bytes = checker.symbols.data + first
+        size: Size = stop - first
+        if self.dna:  # seeds have four letters, so any other counts as the first of its bases, which loses no match
+            checker.spare.reserve(size + 2 * MOST_SEED_ROWS)
+            for index in range((size + v.OCTETS - 1) // v.OCTETS):
+                bases = v.o_load(text + index * v.OCTETS)
+                v.o_store(checker.spare.data + index * v.OCTETS, bases & (v.o_splat(0) - bases))
+            text = checker.spare.data
+        checker.hits.reserve(size * cython.sizeof(Hit))
+        hits = cython.cast(pointer[Hit], checker.hits.data)
+        shorter, twin = self.dictionary.shorter, self.dictionary.twin
+        for index in range(self.engine.scan(text, size, size, hits, checker)):
+            key: i32 = hits[index].key
+            while key != NO_KEY:
+                seed: i32 = key
+                while seed != NO_KEY:
+                    owner = self.owners + seed
+                    if checker.consider(owner.template, first + hits[index].start - cython.cast(Size, owner.offset)):
+                        return True
+                    seed = twin[seed] if twin else NO_KEY
+                key = shorter[key] if shorter else NO_KEY
+            if index & 15 == 0:
+                checker.aligner.spend(1)
+        return False
+
+    def describe(self) -> list[str]:
+        return [f"{self.dictionary.patterns.count:,} seeds by {self.engine.describe()}"]
+
+    def memory(self) -> int:
+        return self.engine.memory()

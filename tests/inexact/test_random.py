@@ -1,0 +1,139 @@
+"""Random searches against the oracle, through both filters and across every kind of boundary."""
+
+import os
+import random
+import subprocess
+import sys
+from array import array
+from itertools import accumulate, pairwise
+
+import inexact_oracle
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import ALPHABETS, STRAY_BYTES, check_every_way, options
+
+from hayrake import Matcher
+from hayrake.scan.source import in_rows
+from hayrake.simd import INSTRUCTION_SET
+from hayrake.simd.cpu import supported
+
+# For so few patterns "auto" picks the lanes, and "sieve" insists on seeds.
+FILTERS = ["auto", "sieve"]
+# The characters of the last text alphabet share one symbol.
+TEXT = [(alphabet, alphabet) for alphabet in [*ALPHABETS, "aéũ\u01e9\u4e69"]]
+DNA = [("AC", "AC"), ("ACGT", "ACGTacgtu"), ("ACGTacguNRYKMSWBDHV", "ACGTNnRY-é ")]
+
+
+def in_full(matches):
+    return [(*match, match.distance, match.strand) for match in matches]
+
+
+def check(patterns, haystack, chunk_size, **options):
+    expected = inexact_oracle.find_all(patterns, haystack, **options)
+    for algorithm in FILTERS:
+        matcher = Matcher(patterns, algorithm=algorithm, **options)
+        assert in_full(matcher.find_all(haystack)) == expected
+        check_every_way(matcher, haystack, [match[:3] for match in expected], chunk_size)
+    return expected
+
+
+def spoil(rng, pattern, letters, errors):
+    spoiled = [character if character in letters else rng.choice(letters) for character in pattern]
+    for _ in range(errors):
+        at = rng.randrange(len(spoiled) + 1)
+        spoiled[at : at + rng.randrange(2)] = rng.choices(letters, k=rng.randrange(2))
+    return "".join(spoiled)
+
+
+@st.composite
+def searches(draw):
+    """Patterns, the parts of a haystack, and options."""
+    rng = random.Random(draw(st.integers(0, 1 << 32)))
+    chosen = draw(options)
+    if draw(st.booleans()):
+        chosen |= {"dna": True, "both_strands": draw(st.booleans())}
+    alphabet, letters = draw(st.sampled_from(DNA if "dna" in chosen else TEXT))
+    if draw(st.booleans()):
+        chosen["wildcard"], alphabet = "?", alphabet + "?"
+    limit = draw(st.integers(0, 4))
+    chosen[draw(st.sampled_from(["max_edits", "max_edits", "max_mismatches"]))] = limit
+    longest = limit + draw(st.sampled_from([2, 6, 16]))
+    patterns = draw(st.lists(st.text(alphabet, min_size=limit + 1, max_size=longest), min_size=1, max_size=4))
+    parts = [
+        spoil(rng, rng.choice(patterns), letters, rng.randrange(limit + 2))
+        if rng.random() < 0.6
+        else "".join(rng.choices(letters, k=rng.randrange(6)))
+        for _ in range(draw(st.integers(0, 16)))
+    ]
+    form = draw(st.sampled_from(["str", "utf-8", "bytes"]))
+    if form != "str":
+        parts = [part.encode() + rng.choice([b""] * 12 + STRAY_BYTES) for part in parts]
+    return [pattern.encode() for pattern in patterns] if form == "bytes" else patterns, parts or [b""], chosen
+
+
+@pytest.mark.parametrize("seed", range(3))
+@given(search=searches(), data=st.data())
+def test_small_searches(seed, search, data):
+    patterns, parts, options = search
+    check(patterns, parts[0][:0].join(parts), data.draw(st.integers(1 + 3 * seed, 3 + 20 * seed)), **options)
+
+
+@given(search=searches(), chunk_size=st.integers(1, 60), algorithm=st.sampled_from(FILTERS), rng=st.randoms())
+def test_no_match_leaves_its_row(search, chunk_size, algorithm, rng):
+    patterns, parts, options = search
+    data = b"".join(part.encode() if isinstance(part, str) else part for part in parts)
+    cuts = sorted([4, *(4 + rng.randint(0, len(data)) for _ in range(rng.randrange(8))), 4 + len(data)])
+    data = b"ACaa" + data + b"aaCA"  # in no row
+    matcher = Matcher(patterns, algorithm=algorithm, **options)._tuned(2, chunk_size)
+    sink = matcher._collector()
+    matcher._scanner.scan(in_rows(data, array("q", cuts)), sink)
+    assert in_full(sink.drain()) == [
+        (first + start, first + end, *rest)
+        for first, stop in pairwise(cuts)
+        for start, end, *rest in inexact_oracle.find_all(patterns, data[first:stop], **options)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_long_patterns_and_large_distances(seed):
+    rng = random.Random(seed)
+    letters = rng.choice(["ACGT", "ACGT", "etaoin shrdlu", "aéũ上海"])
+    length = rng.choice([31, 33, 63, 64, 65, 100, 128, 129, 200])
+    limit = rng.choice([1, 2, 3, 5, 9, 14])
+    patterns = ["".join(rng.choices(letters + "?" * (seed % 2), k=length - extra)) for extra in (0, 7)]
+    haystack = "".join(
+        "".join(rng.choices(letters, k=rng.randrange(60))) + spoil(rng, rng.choice(patterns), letters, errors)
+        for errors in (0, limit // 2, limit, limit + 3)
+    )
+    measure = "max_edits" if seed % 3 else "max_mismatches"
+    assert check(patterns, haystack, 97, wildcard="?", dna=letters == "ACGT", **{measure: limit})
+
+
+@pytest.mark.parametrize(
+    "options", [{"max_edits": 1}, {"max_edits": 3}, {"max_mismatches": 2}, {"max_mismatches": 4}, {}]
+)
+@pytest.mark.parametrize("dna", [False, True])
+def test_matches_are_found_at_every_offset_of_a_long_text(options, dna):
+    """Copies of one stretch lie at every offset of a lane, a block and a chunk, among many patterns."""
+    rng = random.Random(1)
+    patterns = ["".join(rng.choices("ACGT" * 4 + "?", k=rng.randint(16, 26))) for _ in range(12)]
+    errors = sum(options.values())
+    stretch = "".join(spoil(rng, pattern, "ACGT", rng.randint(0, errors)) + "GG" for pattern in patterns)
+    gaps = [40 + rng.randrange(64) for _ in range(400)]
+    haystack = "".join("-" * gap + stretch for gap in gaps) + "-" * 40
+    options = {"wildcard": "?", "dna": dna, "both_strands": dna, **options}
+    once = inexact_oracle.find_all(patterns, "-" * 40 + stretch + "-" * 40, **options)
+    origins = [end - len(stretch) - 40 for end in accumulate(gap + len(stretch) for gap in gaps)]
+    expected = [(origin + start, origin + end, *rest) for origin in origins for start, end, *rest in once]
+    assert len(once) >= 4
+    for algorithm in FILTERS:
+        assert in_full(Matcher(patterns, algorithm=algorithm, **options).find_all(haystack)) == expected
+
+
+@pytest.mark.skipif("HAYRAKE_SIMD" in os.environ, reason="an instruction set has been chosen")
+@pytest.mark.parametrize("instruction_set", [name for name in supported() if name != INSTRUCTION_SET])
+def test_other_instruction_sets(instruction_set):
+    environment = {**os.environ, "HAYRAKE_SIMD": instruction_set, "HAYRAKE_EXAMPLES": "30"}
+    result = subprocess.run([sys.executable, "-m", "pytest", "-qx", __file__], env=environment, capture_output=True)
+    assert result.returncode == 0, result.stdout.decode()
