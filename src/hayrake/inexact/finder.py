@@ -41,7 +41,7 @@ class InexactFinder(Finder):
     """Whether a match is reported depends on the symbols from `behind` its start to `ahead` of it."""
 
     templates: Templates
-    words: WordTest
+    words: WordTest | None
     seeds: Filter
     lanes: Filter
     behind: Size

@@ -22,6 +22,7 @@ from cython.cimports.hayrake.inexact.layout import (
 )
 from cython.cimports.hayrake.inexact.templates import Templates
 from cython.cimports.libc.math import INFINITY, log2, pow, sqrt
+from cython.cimports.libc.string import memset
 
 # Measured on Zen 5. A lane has about 48 useful bits.
 OPERATION_COST = cython.declare(cython.double, 0.1 / (6 * v.OCTETS))
@@ -73,7 +74,8 @@ class Plan:
     @cfunc
     def estimate_chances(self) -> cython.int:
         """Patterns look like the text that they are sought in. Neighbours go together, so each says a little less."""
-        counts = cython.declare(Chances, [0.0] * 256)
+        counts = cython.declare(Chances)
+        memset(counts, 0, cython.sizeof(Chances))
         for row in range(self.templates.total):
             counts[self.templates.values[row]] += self.templates.masks[row] != 0
         for index in range(256):

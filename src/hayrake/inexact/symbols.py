@@ -54,7 +54,8 @@ class Symbols:
     """
 
     def __init__(self, templates: Templates, words: WordTest | None) -> None:
-        self.templates, self.words = templates, words
+        self.templates = templates
+        self.words = words  # type: ignore[assignment]
         self.copy, self.place_memory = zeros(0), zeros(0)
 
     def load(self, chunk: Chunk) -> cython.int:
