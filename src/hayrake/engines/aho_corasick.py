@@ -48,9 +48,16 @@ class AhoCorasick(Engine):
 
     def report(self, text: Bytes, origin: Size, count: Size, trace: pointer[Trace], hits: pointer[Hit]) -> Size:
         """Write the hits at the `count` marked positions, so that they end at `hits`. Return how many there are."""
+        dense_keys = self.automaton.rows + self.automaton.width - 1  # these states are all odd
+        first_sparse: u32 = self.automaton.first_sparse
         for index in range(count):
             at: Size = trace.marked[index]
-            hits[index - count] = Hit(origin + at, self.automaton.key_of(trace.states[at]))
+            state: u32 = trace.states[at]
+            hit = hits + index - count
+            hit.start, hit.key = (
+                origin + at,
+                dense_keys[state] if state < first_sparse else self.automaton.key_of(state),
+            )
         return count
 
     def describe(self) -> str:

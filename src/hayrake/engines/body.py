@@ -97,7 +97,8 @@ def choose_target(branch: pointer[Branch], text: Bytes) -> u32:
     same: u64 = v.o_equal(v.o_load(branch + 1), v.o_from_words(piece))
     # Adding one to a label's bits carries into its last bit only if all the others are set.
     same &= ((same & ~branch.lasts) + branch.firsts) & branch.lasts
-    return branch.targets + (lowest_bit(same) >> branch.shift if same else -1)
+    label: Size = lowest_bit(same | cython.cast(u64, 1) << 63) >> branch.shift
+    return branch.targets + (label | -cython.cast(Size, same == 0))
 
 
 @cfunc
