@@ -5,6 +5,7 @@ from hayrake.engines.layout cimport Hit
 
 cdef class Workspace:
     cdef Block scratch, state, hits
+    cdef Size lookahead
 
 cdef class Engine:
     cdef readonly Dictionary dictionary

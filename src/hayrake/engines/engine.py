@@ -15,11 +15,12 @@ class Workspace:
     """One thread's memory for one engine. The blocks start empty: reserve what you need.
 
     `scratch` holds nothing between calls. `state` belongs to the outermost engine, and lasts. `hits` is for
-    whoever calls the engine.
+    whoever calls the engine. `lookahead` is the distance from a byte of text to one worth prefetching.
     """
 
     def __init__(self) -> None:
         self.scratch, self.state, self.hits = zeros(0), zeros(0), zeros(0)
+        self.lookahead: Size = 4096
 
 
 @cython.cclass

@@ -15,9 +15,10 @@ cdef class Scanner:
     cdef readonly Size chunk_size
     cdef double least_shared_time
     cdef bint fixed_parts
-    cdef list idle
+    cdef Worker idle
 
     cdef Worker hire(self)
+    cdef void rest(self, Worker worker) noexcept
     cpdef int scan(self, Source source, Sink sink) except -1
     cdef double scan_alone(self, Worker worker, Source source, Sink sink) except -1 nogil
     cpdef Size first_undecided(self, Source source, Size start, Size stop) except -1

@@ -48,13 +48,17 @@ class Scanner:
         self.finder, self.threads = finder, threads or default_threads()
         self.chunk_size, self.fixed_parts = chunk_size or finder.chunk_size, chunk_size > 0
         self.least_shared_time = 0 if chunk_size else PART_TIME if threads else LEAST_SHARED_TIME
-        self.idle: list[Worker] = []
 
     def hire(self) -> Worker:
-        try:
-            return self.idle.pop()
-        except IndexError:
+        """Take a worker from the stack of idle ones, which the GIL protects."""
+        worker = self.idle
+        if worker is None:
             return Worker(self.finder, self.chunk_size)
+        self.idle, worker.next_idle = worker.next_idle, None
+        return worker
+
+    def rest(self, worker: Worker) -> cython.void:
+        worker.next_idle, self.idle = self.idle, worker
 
     def scan(self, source: Source, sink: Sink) -> cython.int:
         """Move `source.start` on until it reaches `source.stop`, or the sink its limit."""
@@ -74,7 +78,7 @@ class Scanner:
                     worker.team = Team(self.finder, self.chunk_size, self.threads)
                 worker.team.scan(source, sink, 1.0 if self.fixed_parts else pace)
             PyErr_CheckSignals()
-        self.idle.append(worker)
+        self.rest(worker)
         return 0
 
     def scan_alone(self, worker: Worker, source: Source, sink: Sink) -> cython.double:
@@ -108,5 +112,5 @@ class Scanner:
             source.length = length
         if worker.chunk.starts:
             start = worker.chunk.unit_at(self.finder.first_undecided(worker.chunk))
-        self.idle.append(worker)
+        self.rest(worker)
         return start

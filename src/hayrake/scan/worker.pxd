@@ -21,6 +21,7 @@ cdef class Worker:
     cdef Part part
     cdef Source window
     cdef Block window_memory
+    cdef Worker next_idle
     cdef object team
 
     cdef int search(self, Source source, Part part, int want, Size room) except -1 nogil

@@ -67,6 +67,9 @@ class Worker:
                 break
             end: Size = min(start + self.chunk_size, stop)
             self.chunk.load(source, start, end)
+            # While the engine reads a copy, memory would be idle: have it fetch the source of the next copy.
+            copied: cython.bint = self.finder.rule.folder is not None and not source.width
+            self.workspace.lookahead = source.data + end - self.chunk.text if copied else 4096
             if want == COUNT:
                 part.total += self.finder.count(self.chunk, part.spans, self.workspace)
             else:

@@ -6,4 +6,3 @@ cdef void index_characters(Bytes text, Size size, u64 *leads, i64 *totals) noexc
 cdef Size count_byte(Bytes text, Size size, u8 value) noexcept nogil
 cdef Size keep_chosen(const u16 *values, const u64 *masks, Size count, u16 *out) noexcept nogil
 cdef Size list_set_bits(const u64 *masks, Size count, u16 *out) noexcept nogil
-cdef Size list_bits(const u64 *masks, const u16 *bases, Size count, u16 *out) noexcept nogil

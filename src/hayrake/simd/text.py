@@ -181,6 +181,8 @@ def list_word(bits: u64, base: u64, out: pointer[u16], places: Bytes, sparse: cy
 def list_set_bits(masks: pointer[cython.const[u64]], count: Size, out: pointer[u16]) -> Size:
     """Write the places of the set bits in up to 1,024 padded masks, and return how many there are."""
     places: Bytes = bit_places.data
+    if count == 1:
+        return list_word(masks[0], 0, out, places, True) if masks[0] else 0
     size: Size = 0
     for first in range(0, count, 32):
         # Two bits for each of 32 masks, set where that half of it is not zero.
@@ -194,15 +196,6 @@ def list_set_bits(masks: pointer[cython.const[u64]], count: Size, out: pointer[u
             index: Size = first + (lowest_bit(busy) >> 1)
             busy &= busy - 1
             size += list_word(masks[index], 64 * index, out + size, places, sparse)
-    return size
-
-
-def list_bits(
-    masks: pointer[cython.const[u64]], bases: pointer[cython.const[u16]], count: Size, out: pointer[u16]
-) -> Size:
-    size: Size = 0
-    for index in range(count):
-        size += list_word(masks[index], bases[index], out + size, bit_places.data, size <= 3 * index)
     return size
 
 

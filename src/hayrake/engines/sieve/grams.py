@@ -132,9 +132,10 @@ def probe_strided(
     scratch: pointer[Scratch],
     wide: cython.bint,
 ) -> cython.void:
+    lookahead: Size = scratch.lookahead
     if not v.HAS_LOOKUP128:
         for first in range(0, count, 4):
-            prefetch(text + 4096)
+            prefetch(text + lookahead)
             for lane in range(4):
                 hashed = hash_gram(text, filter, wide)
                 scratch.hashes[first + lane], scratch.cells[first + lane] = hashed, cells[hashed >> CHOICE_BITS]
@@ -143,7 +144,7 @@ def probe_strided(
     order = (v.o_iota() >> 3) * cython.cast(u8, stride) + (v.o_iota() & 7)
     for first in range(0, count, 16):
         for line in range(0, 16 * stride, 64):
-            prefetch(text + line + 4096)
+            prefetch(text + line + lookahead)
         hashes = v.w_high_halves(
             hash_eight(text, order, filter, wide), hash_eight(text + 8 * stride, order, filter, wide)
         )

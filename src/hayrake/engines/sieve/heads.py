@@ -13,8 +13,8 @@ import cython
 import cython.cimports.hayrake.simd.vec as v
 from cython import cfunc, exceptval, inline, nogil, pointer
 from cython.cimports.hayrake.base.memory import Block, zeros
-from cython.cimports.hayrake.base.types import Bytes, Size, prefetch, u8, u16, u32, u64
-from cython.cimports.hayrake.engines.sieve.layout import BUCKETS, COMPARE, REGISTERS, SAMPLES, Band, BlockMasks, Head
+from cython.cimports.hayrake.base.types import Bytes, Size, prefetch, u8, u32, u64
+from cython.cimports.hayrake.engines.sieve.layout import BUCKETS, COMPARE, REGISTERS, SAMPLES, Band, BlockMasks, Head, Scratch
 from cython.cimports.hayrake.simd.text import list_set_bits
 from cython.cimports.libc.math import INFINITY
 
@@ -121,21 +121,22 @@ def test_block(
     filters: Bytes,
     text: Bytes,
     length: Size,
-    out: pointer[u16],
+    scratch: pointer[Scratch],
     kind: cython.int,
     size: cython.int,
 ) -> Size:
     tables: Bytes = filters + (band.registers if kind == REGISTERS else band.buckets)
     scrambles: Bytes = scramble_table.data
     # The compiler can see that stores to this leave the tables alone, and so loads the tables once.
+    upcoming: Bytes = text + scratch.lookahead
     masks = cython.declare(BlockMasks)
     for at in range(0, length, 64):
-        prefetch(text + at + 4096)
+        prefetch(upcoming + at)
         mask: u64 = 0
         for part in range(64 // v.OCTETS):
             mask |= test_positions(band, tables, scrambles, text + at + part * v.OCTETS, kind, size) << part * v.OCTETS
         masks[at >> 6] = mask
-    return list_set_bits(masks, (length + 63) >> 6, out)
+    return list_set_bits(masks, (length + 63) >> 6, scratch.positions)
 
 
 def run_vector_head(
@@ -144,22 +145,22 @@ def run_vector_head(
     filters: Bytes,
     text: Bytes,
     size: Size,
-    out: pointer[u16],
+    scratch: pointer[Scratch],
 ) -> Size:
-    """List the positions where a window may be, rounding `size` up to 64. Return how many."""
+    """List in `scratch.positions` where a window may be, rounding `size` up to 64. Return how many."""
     # Each call has constant arguments, so each becomes a loop of its own with its tables in registers.
     if head.kind == COMPARE:
-        return test_block(band, filters, text, size, out, COMPARE, 3)
+        return test_block(band, filters, text, size, scratch, COMPARE, 3)
     if head.kind == REGISTERS and head.size == 4:
-        return test_block(band, filters, text, size, out, REGISTERS, 4)
+        return test_block(band, filters, text, size, scratch, REGISTERS, 4)
     if head.kind == REGISTERS and head.size == 8:
-        return test_block(band, filters, text, size, out, REGISTERS, 8)
+        return test_block(band, filters, text, size, scratch, REGISTERS, 8)
     if head.kind == REGISTERS:
-        return test_block(band, filters, text, size, out, REGISTERS, 12)
+        return test_block(band, filters, text, size, scratch, REGISTERS, 12)
     if head.size == 2:
-        return test_block(band, filters, text, size, out, BUCKETS, 2)
+        return test_block(band, filters, text, size, scratch, BUCKETS, 2)
     if head.size == 4:
-        return test_block(band, filters, text, size, out, BUCKETS, 4)
+        return test_block(band, filters, text, size, scratch, BUCKETS, 4)
     if head.size == 6:
-        return test_block(band, filters, text, size, out, BUCKETS, 6)
-    return test_block(band, filters, text, size, out, BUCKETS, 8)
+        return test_block(band, filters, text, size, scratch, BUCKETS, 6)
+    return test_block(band, filters, text, size, scratch, BUCKETS, 8)

@@ -69,6 +69,7 @@ ctypedef u64 BlockMasks[BLOCK_WORDS]
 ctypedef struct Scratch:
     u32 hashes[BATCH + 16]
     u32 cells[BATCH + 16]
+    i64 lookahead  # see Workspace
     BlockMasks marks
     BlockMasks masks
     u16 positions[64 * BLOCK_WORDS]
@@ -80,6 +81,8 @@ ctypedef struct Scratch:
     u32 deepest[BATCH + 16]
 
 ctypedef struct Record:
+    int choice
+    i64 size, probes  # the text that it has seen since the last choice, and the positions that it let through
     float estimates[MOST_HEADS]  # what each head of a band has cost lately
 
 ctypedef struct Race:

@@ -28,24 +28,24 @@ CURIOSITY = cython.declare(cython.float, 0.003)
 @cfunc
 @nogil
 @exceptval(check=False)
-def cheapest_head(band: pointer[Band], record: pointer[Record]) -> cython.int:
-    best: cython.int = 0
-    for index in range(band.head_count):
-        record.estimates[index] = max(record.estimates[index], band.heads[index].cost)
-        best = index if record.estimates[index] < record.estimates[best] else best
-    return best
+def learn(band: pointer[Band], record: pointer[Record], size: Size, probes: Size) -> cython.void:
+    """Note what the chosen head has cost, and choose again.
 
-
-@cfunc
-@nogil
-@exceptval(check=False)
-def learn(band: pointer[Band], record: pointer[Record], used: cython.int, size: Size, probes: Size) -> cython.void:
-    """Note what a head has just cost. The others' estimates sink towards their best case, so each gets another try."""
-    weight: cython.float = size / cython.cast(cython.float, BLOCK + 64)
-    cost: cython.float = band.heads[used].cost + probes * PROBE_COST / size
+    The other heads' estimates sink towards their best case, so that each gets another try.
+    """
+    record.size += size
+    record.probes += probes
+    if record.size < 1024:
+        return
+    weight: cython.float = record.size / cython.cast(cython.float, BLOCK)
+    cost: cython.float = band.heads[record.choice].cost + record.probes * PROBE_COST / record.size
+    record.estimates[record.choice] += min(0.5, 4 * weight) * (cost - record.estimates[record.choice])
+    record.size = record.probes = 0
     for index in range(band.head_count):
-        record.estimates[index] -= CURIOSITY * weight * cost
-    record.estimates[used] += min(0.5, 2 * weight) * (cost - record.estimates[used])
+        record.estimates[index] = max(record.estimates[index] - CURIOSITY * weight * cost, band.heads[index].cost)
+    for index in range(band.head_count):
+        if record.estimates[index] < record.estimates[record.choice]:
+            record.choice = index
 
 
 @cfunc
@@ -85,19 +85,28 @@ class Sieve(Engine):
     @exceptval(-1)
     def scan(self, text: Bytes, starts: Size, length: Size, hits: pointer[Hit], workspace: Workspace) -> Size:
         if not workspace.state.size:
-            memset(workspace.state.extend(cython.sizeof(Experience)), 0, cython.sizeof(Experience))
+            self.begin(cython.cast(pointer[Experience], workspace.state.extend(cython.sizeof(Experience))))
         experience = cython.cast(pointer[Experience], workspace.state.data)
         race = cython.address(experience.race)
         allowed: Size = self.guard.budget(race, starts)
         if allowed >= 0:
             workspace.scratch.reserve(cython.sizeof(Scratch))
             scratch = cython.cast(pointer[Scratch], workspace.scratch.data)
+            scratch.lookahead = workspace.lookahead
             budget: Size = allowed
             found = self.sift(text, starts, hits, experience.records, scratch, cython.address(budget))
             self.guard.charge(race, starts, allowed - budget)
             if budget >= 0:
                 return found
         return self.guard.scan(race, text, starts, length, hits, workspace)
+
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def begin(self, experience: pointer[Experience]) -> cython.void:
+        memset(experience, 0, cython.sizeof(Experience))
+        for index in range(self.band_count):
+            learn(self.bands + index, experience.records + index, 1024, 0)
 
     @cfunc
     @nogil
@@ -156,20 +165,19 @@ class Sieve(Engine):
         self, band: pointer[Band], record: pointer[Record], text: Bytes, size: Size, scratch: pointer[Scratch]
     ) -> Size:
         """List in `scratch.survivors` where one of the band's windows may be, by the head that has been doing best."""
-        choice = cheapest_head(band, record)
-        head: pointer[Head] = band.heads + choice
+        head: pointer[Head] = band.heads + record.choice
         count: Size
         if head.kind != SAMPLES:
-            count = run_vector_head(band, head, self.filters, text, size, scratch.positions)
+            count = run_vector_head(band, head, self.filters, text, size, scratch)
         else:
             samples: Bytes = text - band.back if head.size > 1 else text
             count = sample(cython.address(head.filter), self.filters, samples, size, head.size, scratch)
             if head.size == 1:
-                learn(band, record, choice, size, 0)
+                learn(band, record, size, 0)
                 return count
             count = fill_runs(scratch.survivors, count, head.size, scratch.positions)
-        learn(band, record, choice, size, count)
-        return keep(cython.address(band.filter), self.filters, text, count, scratch)
+        learn(band, record, size, count)
+        return keep(cython.address(band.filter), self.filters, text, count, scratch) if count else 0
 
     def describe(self) -> str:
         lines = [f"sieve, with a trie of {len(self.dictionary.tables['node keys']) // 4:,} slots"]
