@@ -29,6 +29,8 @@ class ChunkRule:
         # character, and the context's own edge may split another.
         growth: Size = 3 if unicode and folder is not None else 1
         self.before, self.after = growth * behind + 6, growth * ahead + 6
+        if folder is not None:
+            self.before = self.before + 63 & -64  # so that the chunk proper starts a cache line of its copy
 
 
 @cython.final
