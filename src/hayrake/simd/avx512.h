@@ -8,6 +8,7 @@
 
 /* The empty statement stops the compiler from loading the same bytes again for each use. */
 static inline __m512i load_once(const void *p) { __m512i a = LOAD(p); __asm__("" : "+v"(a)); return a; }
+#define o_load(p) ((octets)load_once(p))
 /* Eight loads that each straddle two cache lines run at a third of the speed of two loads and eight funnel shifts. */
 #define o_load_at(p, j) ((octets)_mm512_shrdv_epi64(load_once(p), load_once((p) + 8), _mm512_set1_epi64(8 * (j))))
 #define o_nonzero(a) ((uint64_t)_mm512_test_epi8_mask(RAW(a), RAW(a)))

@@ -11,7 +11,6 @@
 #define HAS_COMPRESS 0
 #endif
 
-static inline octets o_load(const void *p) { octets a; memcpy(&a, p, OCTETS); return a; }
 static inline void o_store(void *p, octets a) { memcpy(p, &a, OCTETS); }
 #define o_splat(x) ((octets){0} + (uint8_t)(x))
 #define o_iota() EACH(octets, OCTETS, k)
@@ -31,6 +30,9 @@ static inline void o_store(void *p, octets a) { memcpy(p, &a, OCTETS); }
 #define l_splat(x) ((longs){0} + (uint64_t)(x))
 #define o_from_longs(a) ((octets)(a))
 
+#ifndef o_load
+static inline octets o_load(const void *p) { octets a; memcpy(&a, p, OCTETS); return a; }
+#endif
 #ifndef o_load_at
 #define o_load_at(p, j) o_load((p) + (j))
 #endif

@@ -14,7 +14,16 @@ import cython.cimports.hayrake.simd.vec as v
 from cython import cfunc, exceptval, inline, nogil, pointer
 from cython.cimports.hayrake.base.memory import Block, zeros
 from cython.cimports.hayrake.base.types import Bytes, Size, prefetch, u8, u32, u64
-from cython.cimports.hayrake.engines.sieve.layout import BUCKETS, COMPARE, REGISTERS, SAMPLES, Band, BlockMasks, Head, Scratch
+from cython.cimports.hayrake.engines.sieve.layout import (
+    BUCKETS,
+    COMPARE,
+    REGISTERS,
+    SAMPLES,
+    Band,
+    BlockMasks,
+    Head,
+    Scratch,
+)
 from cython.cimports.hayrake.simd.text import list_set_bits
 from cython.cimports.libc.math import INFINITY
 
