@@ -1,0 +1,158 @@
+# mypy: no-strict-optional
+"""`FileWindows`: reads plain files into a searcher without the GIL, whether one large one or thousands of small."""
+
+from __future__ import annotations
+
+import cython
+from cython import cfunc, exceptval, nogil, pointer
+from cython.cimports.hayrake.base.memory import Block, zeros
+from cython.cimports.hayrake.base.strings import Strings, pack
+from cython.cimports.hayrake.base.types import PADDING, Bytes, Size, i64, store64
+from cython.cimports.hayrake.jobs.layout import BEGIN
+from cython.cimports.hayrake.jobs.searcher import Searcher, next_byte
+from cython.cimports.libc.errno import EINTR, errno
+from cython.cimports.libc.string import memcmp
+from cython.cimports.posix.fcntl import O_CLOEXEC, O_RDONLY
+from cython.cimports.posix.fcntl import open as open_file
+from cython.cimports.posix.unistd import close, pread, read
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+# Enough to make the system call cheap, and little enough that the text is still in cache when it is searched.
+WINDOW_SIZE = cython.declare(Size, 256 << 10)
+# Read this much more at first, in the hope that it finishes the last line.
+LINE_SLACK = cython.declare(Size, 1024)
+
+
+@cython.final
+@cython.cclass
+class FileWindows:
+    """A file that begins with one of `signatures` is not plain."""
+
+    searcher: Searcher
+    signatures: Strings
+    buffer: Block
+    descriptor: cython.int
+    origin: i64  # where the buffer begins in the file
+    file_size: i64
+    error: cython.int
+
+    def __init__(self, searcher: Searcher, signatures: list[bytes]) -> None:
+        self.searcher, self.signatures, self.buffer = searcher, pack(signatures, "signature"), zeros(0)
+
+    def search_files(self, paths: list[bytes], sizes: list[int], otherwise: Callable[[bytes, int], None]) -> None:
+        """Search small files whole. `otherwise` gets those that are not plain, readable and of the size expected."""
+        names = pack([path + b"\0" for path in paths], "path")
+        size_block = zeros(0)
+        for size in sizes:
+            store64(size_block.extend(8), size)
+        expected = cython.cast(pointer[i64], size_block.data)
+        index: Size
+        with cython.nogil:
+            for index in range(names.count):
+                if self.searcher.cancelled:
+                    break
+                name: Bytes = names.data + names.bounds[index]
+                if self.read_whole(name, expected[index]):
+                    self.searcher.restart()
+                    self.searcher.emit(
+                        BEGIN, 0, 0, name, names.bounds[index + 1] - names.bounds[index] - 1, cython.NULL, 0
+                    )
+                    self.searcher.search_window(self.buffer.data, self.buffer.size, 0, self.buffer.size, 0)
+                else:
+                    with cython.gil:
+                        otherwise(paths[index], sizes[index])
+
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def read_whole(self, name: Bytes, size: Size) -> cython.int:
+        self.buffer.size = 0
+        self.buffer.reserve(size + 1)
+        descriptor: cython.int = open_file(cython.cast(cython.p_const_char, name), O_RDONLY | O_CLOEXEC)
+        if descriptor < 0:
+            return False
+        got: Size = read(descriptor, self.buffer.data, size + 1)  # coming short of this shows the end
+        close(descriptor)
+        if got != size:
+            return False
+        self.buffer.size = size
+        bounds = self.signatures.bounds
+        for index in range(self.signatures.count):
+            length: Size = bounds[index + 1] - bounds[index]
+            if length <= size and memcmp(self.buffer.data, self.signatures.data + bounds[index], length) == 0:
+                return False
+        return True
+
+    def search_range(self, descriptor: cython.int, size: i64, start: i64, stop: i64) -> cython.int:
+        """Search the matches or lines that start from `start` to `stop`, in the first `size` bytes of a file.
+
+        Return the number of the error that ended the reading, or zero.
+        """
+        self.descriptor, self.file_size, self.error = descriptor, size, 0
+        with cython.nogil:
+            if start and self.searcher.whole_lines:
+                start = self.first_line(start, stop)
+            while start < min(stop, self.file_size) and not self.searcher.satisfied and not self.searcher.cancelled:
+                start = self.search_window(start, min(start + max(WINDOW_SIZE, 4 * self.searcher.after), stop))
+        return self.error
+
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def first_line(self, start: i64, stop: i64) -> i64:
+        """Where the first line from `start` begins, or `stop` if none does before that."""
+        step: Size = LINE_SLACK
+        while start < min(stop, self.file_size):
+            self.origin, self.buffer.size = start - 1, 0
+            self.fill(min(start - 1 + step, stop))
+            end: Size = self.line_end(0)
+            if end < self.buffer.size:
+                return start + end
+            start, step = start + step, WINDOW_SIZE
+        return stop
+
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def search_window(self, start: i64, stop: i64) -> i64:
+        """Return where the window ended, which for whole lines may be past `stop`."""
+        self.origin, self.buffer.size = max(start - self.searcher.before, 0), 0
+        self.fill(max(stop + self.searcher.after + PADDING + LINE_SLACK, self.searcher.head_size if start == 0 else 0))
+        end: Size = min(stop - self.origin, self.buffer.size)
+        if end <= start - self.origin:  # the file has shrunk
+            return stop
+        if self.searcher.whole_lines:
+            end = self.line_end(end - 1)
+            while end == self.buffer.size and self.origin + end < self.file_size:
+                self.fill(self.origin + end + WINDOW_SIZE)
+                end = self.line_end(end)
+            end = min(end + 1, self.buffer.size)
+            self.fill(self.origin + end + self.searcher.after)
+        self.searcher.search_window(self.buffer.data, self.buffer.size, start - self.origin, end, self.origin)
+        return self.origin + end
+
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def line_end(self, position: Size) -> Size:
+        end: Size = next_byte(self.buffer.data, position, self.buffer.size, self.searcher.terminator)
+        return next_byte(self.buffer.data, position, end, 0) if self.searcher.nul_ends_line else end
+
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def fill(self, offset: i64) -> cython.int:
+        """Extend the buffer to `offset` in the file. A file that shrinks just ends early."""
+        wanted: Size = min(offset, self.file_size) - self.origin
+        self.buffer.reserve(wanted)
+        while self.buffer.size < wanted:
+            size: Size = self.buffer.size
+            got: Size = pread(self.descriptor, self.buffer.data + size, wanted - size, self.origin + size)
+            if got > 0:
+                self.buffer.size += got
+            elif got == 0 or errno != EINTR:
+                self.file_size, self.error, wanted = self.origin + size, errno if got else 0, size
+        return 0
