@@ -1,0 +1,5 @@
+import sys
+
+from hayrake.cli import main
+
+sys.exit(main())
