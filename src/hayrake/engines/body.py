@@ -2,8 +2,8 @@
 """Head-Body's body: a trie of *branches*, each of which compares the text with all of its labels in one vector.
 
 A label has four, two or one bytes: the longest stride at which the branch's labels fit in a vector. Where even single
-bytes do not, the rest go to a second branch. Away from the roots, bytes on which all keys agree get no branch at all,
-so a walk ends with a key that *may* be there, and compares it whole.
+bytes do not, a *wide* branch has no labels, but a target for every byte. Away from the roots, bytes on which all keys
+agree get no branch at all, so a walk ends with a key that *may* be there, and compares it whole.
 
 A *target* is where a walk goes next: 0 for nowhere, `2 * key + 1`, or a branch's even offset in `words`.
 """
@@ -93,12 +93,12 @@ class Body:
 @exceptval(check=False)
 def choose_target(branch: pointer[Branch], text: Bytes) -> u32:
     """How many words into the branch the target for this text is."""
-    piece = v.w_splat((load32(text + branch.depth) & branch.keep) * branch.repeat)
-    same: u64 = v.o_equal(v.o_load(branch + 1), v.o_from_words(piece))
+    piece: u32 = load32(text + branch.depth) & branch.keep
+    same: u64 = v.o_equal(v.o_load(branch + 1), v.o_from_words(v.w_splat(piece * branch.repeat)))
     # Adding one to a label's bits carries into its last bit only if all the others are set.
     same &= ((same & ~branch.lasts) + branch.firsts) & branch.lasts
     label: Size = lowest_bit(same | cython.cast(u64, 1) << 63) >> branch.shift
-    return branch.targets + (label | -cython.cast(Size, same == 0))
+    return branch.targets + (label | -cython.cast(Size, same == 0)) + (piece & branch.wide)
 
 
 @cfunc
@@ -160,37 +160,43 @@ def longest_shift(dictionary: Dictionary, subtree: Subtree) -> Size:
 @cfunc
 @exceptval(0)
 def add_branch(body: Body, subtree: Subtree, shift: Size) -> u32:
-    """Add a branch for as many of the keys as fit, and queue the subtrees that its targets lead to."""
+    """Add the branch, and queue the subtrees that its targets lead to. Return its offset."""
     dictionary = body.dictionary
-    end: Size = subtree.depth + (1 << shift)
     queued: Size = body.pending.size
-    labels: Size = 0
-    rank: Size = subtree.first
-    while rank < subtree.stop and labels << shift < v.OCTETS:
-        child = Subtree(rank, rank + 1, end, 0)
-        while child.stop < subtree.stop and dictionary.shared[child.stop] >= end:
-            child.stop += 1
-        body.pending.append(cython.address(child), cython.sizeof(Subtree))
-        rank, labels = child.stop, labels + 1
+    count = queue_children(body, subtree, subtree.depth + (1 << shift))
+    children = cython.cast(pointer[Subtree], body.pending.data + queued)
+    wide: cython.bint = count > v.OCTETS
     offset: Size = body.words.size // 4
-    label_words: Size = ((labels << shift) + 3) // 4
-    otherwise: Size = offset + cython.sizeof(Branch) // 4 + label_words
-    branch = cython.cast(pointer[Branch], body.words.extend(4 * (otherwise + 1 + labels - offset) + 7 & -8))
+    otherwise: Size = offset + cython.sizeof(Branch) // 4 + (0 if wide else ((count << shift) + 3) // 4)
+    stop: Size = otherwise + (256 if wide else 1 + count)
+    branch = cython.cast(pointer[Branch], body.words.extend(4 * (stop - offset) + 7 & -8))
     keep: u32 = (cython.cast(u64, 1) << (8 << shift)) - 1
-    branch[0] = Branch(0, 0, keep, cython.cast(u32, -1) // keep, subtree.depth, shift, otherwise + 1 - offset)
-    for label in range(labels):
-        below = cython.cast(pointer[Subtree], body.pending.data + queued) + label
-        below.slot = otherwise + 1 + label
-        source: Bytes = dictionary.text + dictionary.bounds[dictionary.order[below.first]] + subtree.depth
-        memcpy(cython.cast(pointer[u8], branch + 1) + (label << shift), source, 1 << shift)
-        branch.firsts |= cython.cast(u64, 1) << (label << shift)
+    branch[0] = Branch(
+        0, 0, keep, cython.cast(u32, -1) // keep, subtree.depth, shift, 255 * wide, otherwise + 1 - offset
+    )
+    shorter: i32 = dictionary.prefix_within(dictionary.order[subtree.first], subtree.depth)
+    for slot in range(otherwise, stop):
+        cython.cast(pointer[u32], body.words.data)[slot] = 0 if shorter == NO_KEY else 2 * shorter + 1
+    for index in range(count):
+        label: Bytes = dictionary.text + dictionary.bounds[dictionary.order[children[index].first]] + subtree.depth
+        children[index].slot = otherwise + (label[0] if wide else 1 + index)
+        if not wide:
+            memcpy(cython.cast(pointer[u8], branch + 1) + (index << shift), label, 1 << shift)
+            branch.firsts |= cython.cast(u64, 1) << (index << shift)
     branch.lasts = branch.firsts << (1 << shift) - 1
     body.branches += 1
-    target: u32
-    if rank < subtree.stop:
-        target = add_branch(body, Subtree(rank, subtree.stop, subtree.depth, 0), shift)
-    else:
-        shorter: i32 = dictionary.prefix_within(dictionary.order[subtree.first], subtree.depth)
-        target = 0 if shorter == NO_KEY else 2 * shorter + 1
-    cython.cast(pointer[u32], body.words.data)[otherwise] = target
     return offset
+
+
+@cfunc
+@exceptval(-1)
+def queue_children(body: Body, subtree: Subtree, depth: Size) -> Size:
+    """Split the keys into the runs that agree up to `depth`. Return how many there are."""
+    count: Size = 0
+    child = Subtree(subtree.first, 0, depth, 0)
+    for rank in range(subtree.first + 1, subtree.stop + 1):
+        if rank == subtree.stop or body.dictionary.shared[rank] < depth:
+            child.stop = rank
+            body.pending.append(cython.address(child), cython.sizeof(Subtree))
+            child.first, count = rank, count + 1
+    return count

@@ -12,7 +12,7 @@ from cython import cfunc, exceptval, nogil, pointer
 from cython.cimports.hayrake.base.memory import zeros
 from cython.cimports.hayrake.base.types import Bytes, Size, u8, u32
 from cython.cimports.hayrake.engines.dictionary import Dictionary
-from cython.cimports.hayrake.engines.horspool import find_distances
+from cython.cimports.hayrake.engines.horspool import find_distances, show_distances
 from cython.cimports.hayrake.engines.passes import Passes, post
 from cython.cimports.hayrake.engines.records import Board, Key
 
@@ -82,4 +82,9 @@ class BoyerMoore(Passes):
                 start, known = start + max(good, distances[text[start + at]] - (last - at)), 0
 
     def describe(self) -> str:
-        return "boyer-moore, with a pass for each pattern"
+        return self.describe_with_tables("boyer-moore")
+
+    def table_lines(self) -> list[str]:
+        key = self.key_at(0)
+        good = [self.good_slides[at + 1] for at in range(key.length)]
+        return [f"bad character: {show_distances(key, self.distances)}", f"good suffix: {good}"]

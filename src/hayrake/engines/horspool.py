@@ -26,6 +26,11 @@ def find_distances(key: Key, considered: Size, distances: pointer[u8]) -> cython
         distances[key.text[at]] = min(key.length - 1 - at, 255)
 
 
+def show_distances(key: Key, distances: pointer[u8]) -> str:
+    present = {key.text[at]: distances[key.text[at]] for at in range(key.length)}
+    return ", ".join([*[f"{repr(bytes([byte]))[1:]} {far}" for byte, far in present.items()], f"others {key.length}"])
+
+
 @cython.final
 @cython.cclass
 class Horspool(Passes):
@@ -55,4 +60,7 @@ class Horspool(Passes):
             start += slides[text[start + last]]
 
     def describe(self) -> str:
-        return "horspool, with a pass for each pattern"
+        return self.describe_with_tables("horspool")
+
+    def table_lines(self) -> list[str]:
+        return [f"slides: {show_distances(self.key_at(0), self.slides)}"]

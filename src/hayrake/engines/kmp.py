@@ -54,4 +54,7 @@ class KnuthMorrisPratt(Passes):
                     matched = borders[matched - 1]
 
     def describe(self) -> str:
-        return "kmp, with a pass for each pattern"
+        return self.describe_with_tables("kmp")
+
+    def table_lines(self) -> list[str]:
+        return [f"borders: {[self.borders[at] for at in range(self.dictionary.longest)]}"]

@@ -30,4 +30,4 @@ class Naive(Passes):
                     break
 
     def describe(self) -> str:
-        return "naive, with a pass for each pattern"
+        return self.describe_with_tables("naive")

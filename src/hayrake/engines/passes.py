@@ -15,6 +15,7 @@ from cython.cimports.libc.string import memset
 # Ctrl-C waits for a round of chunks to end, so a chunk may take only so many steps, and so many comparisons at worst.
 MOST_STEPS = 1 << 20
 MOST_COMPARISONS = 1 << 24
+LONGEST_SHOWN = 40
 
 
 def post(board: pointer[Board], start: Size, key: u32) -> cython.void:
@@ -74,6 +75,15 @@ class Passes(Engine):
                 count += 1
                 left &= left - 1
         return count
+
+    def describe_with_tables(self, name: str) -> str:
+        """One short key's tables are worth reading, for whoever is learning the algorithm."""
+        if self.dictionary.count > 1 or self.dictionary.longest > LONGEST_SHOWN:
+            return f"{name}, with a pass for each pattern"
+        return "\n  ".join([name, *self.table_lines()])
+
+    def table_lines(self) -> list[str]:
+        return []
 
     def memory(self) -> int:
         return sum(map(len, self.blocks))

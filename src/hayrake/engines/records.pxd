@@ -37,7 +37,8 @@ ctypedef struct Branch:
     u64 firsts, lasts  # a bit for the first byte of each label, and for the last
     u32 keep, repeat  # a mask for a label's bytes, and the factor that repeats them to fill a word
     u32 depth  # how far into a key the labels lie
-    u16 shift  # a label has 1 << shift bytes
+    u8 shift  # a label has 1 << shift bytes
+    u8 wide  # 255 if it has no labels, but a target for each byte
     u16 targets  # how many words into the branch the first label's target is
 
 # The sorted keys from `first` to `stop`, which agree up to `depth` and await a target, to be written at `slot`.
