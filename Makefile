@@ -8,6 +8,7 @@ INSTALL := $(BIN)/python -m pip install --quiet
 
 build: $(VENV)/.installed
 	$(BIN)/python setup.py --quiet build_ext --inplace
+	$(BIN)/python -m compileall -q src
 
 demo: build
 	$(BIN)/python examples/demo.py
