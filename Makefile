@@ -41,8 +41,6 @@ $(VENV)/.group-%: pyproject.toml | $(VENV)/.created
 	$(INSTALL) --group $*
 	touch $@
 
-# Building first lets the install reuse the generated C.
 $(VENV)/.installed: $(VENV)/.group-build
-	$(BIN)/python setup.py --quiet build_ext --inplace
-	$(INSTALL) --no-build-isolation --editable .
+	HAYRAKE_BUILD_LATER=1 $(INSTALL) --no-build-isolation --editable .
 	touch $@

@@ -106,6 +106,9 @@ def write_build_id() -> None:
 
 if __name__ == "__main__":
     write_build_id()
-    extensions = modules()
-    remove_strays(extensions)
+    # An editable install compiles in a folder that it then throws away, so the Makefile builds in place afterwards.
+    extensions = []
+    if not os.environ.get("HAYRAKE_BUILD_LATER"):
+        extensions = modules()
+        remove_strays(extensions)
     setup(ext_modules=extensions, options={"build_ext": {"parallel": CORES}})
