@@ -1,6 +1,6 @@
 """UTF-8, simple case folding and word characters, for code that runs without the GIL.
 
-The facts come from the running Python's Unicode database, one character at a time on first need, so that start-up
+The facts come from the running Python's Unicode database, a page at a time on first need, so that start-up
 costs nothing and hayrake agrees with `str`.
 """
 
@@ -44,6 +44,8 @@ unspaced_blocks = cython.declare(Block, zeros(0))
 for edge in sum(UNSPACED_BLOCKS, ()):
     cython.cast(pointer[u32], unspaced_blocks.extend(4))[0] = edge
 
+# Taking the GIL from a busy thread costs milliseconds, so each visit to Python asks about this many characters.
+PAGE = cython.declare(Size, 256)
 # Zero means not yet asked. Only the pages in use take memory. Threads that race store the same answer.
 known_folds = cython.declare(pointer[u32], cython.cast(pointer[u32], calloc(INVALID, 4)))
 known_words = cython.declare(pointer[u8], cython.cast(pointer[u8], calloc(INVALID, 1)))
@@ -117,8 +119,17 @@ def fold(character: u32) -> cython.int:
         return character
     if not known_folds[character]:
         with cython.gil:
-            known_folds[character] = ord(simple_fold(chr(character)))
+            for code in range(character & -PAGE, (character & -PAGE) + PAGE):
+                known_folds[code] = ord(simple_fold(chr(code)))
     return known_folds[character]
+
+
+@cython.cfunc
+def learn_words(first: Size) -> None:
+    from unicodedata import category
+
+    for code in range(first, first + PAGE):
+        known_words[code] = 1 + (chr(code) == "_" or category(chr(code)).startswith(("L", "M", "Nd")))
 
 
 def is_word(character: u32) -> cython.int:
@@ -127,14 +138,8 @@ def is_word(character: u32) -> cython.int:
         return False
     if not known_words[character]:
         with cython.gil:
-            known_words[character] = 1 + in_word_category(chr(character))
+            learn_words(character & -PAGE)
     return known_words[character] - 1
-
-
-def in_word_category(character: str) -> bool:
-    from unicodedata import category
-
-    return category(character).startswith(("L", "M", "Nd")) or character == "_"
 
 
 def is_unspaced(character: u32) -> cython.bint:

@@ -19,7 +19,11 @@ from cython.cimports.hayrake.scan.source import Source
 from cython.cimports.hayrake.scan.worker import Part, Worker
 from cython.parallel import prange, threadid
 
-PARTS_PER_THREAD = cython.declare(Size, 24)
+# More parts in a round even out the threads, but each holds its matches until the next round.
+PARTS_PER_THREAD = cython.declare(Size, 8)
+LEAST_PARTS = cython.declare(Size, 48)
+# Seconds of work for which it is worth waking each thread past the second.
+WORK_PER_THREAD = cython.declare(cython.double, 250e-6)
 
 
 def dismiss_threads() -> None:
@@ -30,6 +34,7 @@ def dismiss_threads() -> None:
 @cython.cclass
 class Team:
     size: cython.int
+    active: cython.int
     chunk_size: Size
     round_size: Size
     members: list[object]
@@ -38,7 +43,7 @@ class Team:
     parts: pointer[cython.p_void]  # two rounds' worth
 
     def __init__(self, finder: Finder, chunk_size: Size, size: cython.int) -> None:
-        self.size, self.chunk_size, self.round_size = size, chunk_size, size * PARTS_PER_THREAD
+        self.size, self.chunk_size, self.round_size = size, chunk_size, max(size * PARTS_PER_THREAD, LEAST_PARTS)
         self.members = [
             *[Worker(finder, chunk_size) for _ in range(size)],
             *[Part() for _ in range(2 * self.round_size)],
@@ -52,6 +57,7 @@ class Team:
 
     def scan(self, source: Source, sink: Sink, pace: cython.double) -> None:
         """Search for a while. A `pace` of a second makes every part one chunk."""
+        self.active = cython.cast(cython.int, min(2 + pace * (source.stop - source.start) / WORK_PER_THREAD, self.size))
         with cython.nogil:
             self.run_rounds(source, sink, pace)
 
@@ -78,7 +84,7 @@ class Team:
                 waiting += 1
             reached: Size = cython.cast(Part, current[waiting - 1]).reached
             time = now()
-            pace = pace if pace >= 1 else (time - last) * self.size / (reached - start)
+            pace = pace if pace >= 1 else (time - last) * self.active / (reached - start)
             current, previous, start, last = previous, current, reached, time
             if waiting < count:  # a part filled up, which voids those after it
                 break
@@ -99,7 +105,7 @@ class Team:
         want: cython.int = sink.want
         room: Size = room_for(sink)
         task: Size
-        for task in prange(count + 1, num_threads=min(self.size, count), schedule="dynamic"):
+        for task in prange(count + 1, num_threads=self.active, schedule="dynamic"):
             if task == 0:
                 self.deliver(source, sink, previous, waiting)
             else:
