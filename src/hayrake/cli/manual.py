@@ -55,20 +55,27 @@ def epilog(command: str) -> str:
     return examples and f"examples:{examples}" + (f"\n\n{STATUS}" if command not in ("compile", "completion") else "")
 
 
-def add_flag(group: Any, flag: Flag) -> None:
-    if not flag.metavar:
-        group.add_argument(*flag.spellings, action="store_true", help=flag.help)
-        return
-    listed = f"{', '.join(flag.choices)}: " if flag.choices else ""
-    action = group.add_argument(
-        *flag.spellings,
-        metavar=flag.metavar,
-        choices=flag.choices or None,
-        nargs=None if flag.value is None else "?",
-        help=(listed + flag.help).replace(": (", " ("),
-    )
-    if flag.metavar in ("FILE", "LIST", "SAVED"):
-        complete_with_files(action)
+def add_flags(parser: Any, flags: list[Flag]) -> None:
+    """Give argparse some of the shared flags. `Settings.of` reads the arguments that come back."""
+    for flag in flags:
+        listed = f"{', '.join(flag.choices)}: " if flag.choices else ""
+        action = parser.add_argument(
+            *flag.spellings,
+            action=ApplyFlag,
+            const=flag,
+            dest=flag.name,
+            metavar=flag.metavar or None,
+            choices=flag.choices or None,
+            nargs=0 if not flag.metavar else None if flag.value is None else "?",
+            help=(listed + flag.help).replace(": (", " ("),
+        )
+        if flag.metavar in ("FILE", "LIST", "SAVED"):
+            complete_with_files(action)
+
+
+class ApplyFlag(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, namespace: Any, values: Any, spelling: Any = None) -> None:
+        self.const.apply(namespace, spelling, values if isinstance(values, str) else None)
 
 
 def complete_with_files(action: Any) -> None:
@@ -78,16 +85,14 @@ def complete_with_files(action: Any) -> None:
 
 
 def describe(parser: argparse.ArgumentParser, command: str) -> None:
-    """Give the parser a command's flags, only so that it can show them."""
+    """Give the parser a command's flags, for help and completion."""
     inputs = "" if command == "compile" else " [FILE ...]"
     parser.usage = f"%(prog)s [OPTION ...] (PATTERN | -e TEXT | -f LIST | --matcher SAVED){inputs}"
     if inputs:
         files = parser.add_argument("FILE", nargs="*", help="a file, a directory with -r, or - for standard input")
         complete_with_files(files)
     for title, flags in COMMANDS[command].groups.items():
-        group = parser.add_argument_group(title)
-        for flag in flags:
-            add_flag(group, flag)
+        add_flags(parser.add_argument_group(title), flags)
 
 
 def run_other(words: list[str]) -> int:

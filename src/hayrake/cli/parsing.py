@@ -48,10 +48,12 @@ class Flag:
             value = self.value if text is None else self.convert(text)
         except ValueError as error:
             raise UsageError(f"{spelling} must be {error}, not {text!r}") from None
-        if self.collects:
-            vars(settings).setdefault(self.name, []).append((self.long, value))
-        else:
+        if not self.collects:
             setattr(settings, self.name, value)
+        elif getattr(settings, self.name) is None:
+            setattr(settings, self.name, [(self.long, value)])
+        else:
+            getattr(settings, self.name).append((self.long, value))
 
 
 class Settings:
@@ -59,6 +61,13 @@ class Settings:
 
     def __init__(self) -> None:
         self.operands: list[str] = []
+
+    @classmethod
+    def of(cls, arguments: object, operands: list[str]) -> Settings:
+        """From argparse's namespace."""
+        settings = cls()
+        vars(settings).update(vars(arguments), operands=list(operands))
+        return settings
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__"):

@@ -31,7 +31,7 @@ from cython.cimports.hayrake.scan.layout import Span
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
     from typing import Any
 
 FIELDS = ("file", "record", "line", "start", "end", "pattern", "label", "match", "text", "distance", "strand", "count")
@@ -91,8 +91,15 @@ class TablePrinter(Printer):
     def print_counts(self, counts: list[int]) -> None:
         """A row for each pattern that was found, the most frequent first."""
         found = list(filter(counts.__getitem__, range(len(counts))))
-        for pattern in sorted(found, key=counts.__getitem__, reverse=True):
-            span = Span(counts[pattern], 0, pattern, 0, 0)
+        found.sort(key=counts.__getitem__, reverse=True)
+        self.print_rows(b"", zip(map(counts.__getitem__, found), found, found, strict=True))
+
+    def print_rows(self, name: bytes, matches: Iterable[tuple[int, int, int]]) -> None:
+        """Matches that were found some other way, with no line numbers or text."""
+        self.name = pack([name], "name").text
+        self.begin_input()
+        for start, end, pattern in matches:
+            span = Span(start, end, pattern, 0, 0)
             self.room(0)
             self.write_row(self.output, cython.address(span))
         self.flush()
