@@ -21,7 +21,8 @@ FUZZYSEARCH_SLICE = 256 << 10
 def wildcard_signatures(count: int, scattered: bool = False) -> list[str]:
     """Code with one to three operands of 1 to 4 bytes left open, or else with each fifth byte open, at random."""
     rng, written = random.Random(1), []
-    for signature in workloads.signatures(count):
+    present = workloads.slices(workloads.haystack("binary").read_bytes(), count // 50, range(16, 65), 12)
+    for signature in workloads.signatures(count - len(present)) + present:
         pairs = signature.hex(" ").split()
         for _ in range(len(pairs) // 5 if scattered else rng.randint(1, 3)):
             width = 1 if scattered else rng.choice([1, 2, 4])
