@@ -116,3 +116,15 @@ def test_dense_matches_are_found_in_steps(measure, algorithm):
     size = 40_000
     assert matcher.count("a" * size) == sum(size - length + 1 for length in range(2, 12))
     assert matcher.count_by_pattern("a" * size) == [size - length + 1 for length in range(2, 12)]
+
+
+def test_a_stream_reports_what_is_settled():
+    stream = Matcher(["ab?d", "b", "ab?dxxxx"], wildcard="?").stream()
+    assert [stream.feed(text).tolist() for text in ("b", "ab", "cd", "y")] == [
+        [(0, 1, 1)],
+        [],
+        [],
+        [(1, 5, 0), (2, 3, 1)],
+    ]
+    stream = Matcher(["lamp"], max_edits=1).stream()
+    assert [stream.feed(text).tolist() for text in ("a lam", "p", " is lit")] == [[], [], [(2, 6, 0)]]

@@ -17,3 +17,5 @@ cdef class Checker(Workspace):
     cdef Size mismatches(self, Size template, Size start, Size rows) noexcept nogil
     cdef int add_region(self, Size template, Size start, Size rows) except -1 nogil
     cdef int settle_regions(self) except -1 nogil
+    cdef Size first_open_window(self, Size beyond) noexcept nogil
+    cdef Size first_open_region(self, Size beyond) noexcept nogil

@@ -10,7 +10,7 @@ from cython.cimports.hayrake.base.memory import zeros
 from cython.cimports.hayrake.base.types import Bytes, Size, bit_count, u32, u64
 from cython.cimports.hayrake.engines.engine import Workspace
 from cython.cimports.hayrake.inexact.edits import Aligner
-from cython.cimports.hayrake.inexact.layout import Record
+from cython.cimports.hayrake.inexact.layout import QUIET_WORK, Record
 from cython.cimports.hayrake.inexact.records import add_record, sort_records
 from cython.cimports.hayrake.inexact.symbols import Symbols
 from cython.cimports.hayrake.inexact.templates import Templates
@@ -61,6 +61,8 @@ class Checker(Workspace):
         row: Size = self.templates.bounds[template]
         rows: Size = self.templates.bounds[template + 1] - row
         self.aligner.work += rows // 64 + 1
+        if self.aligner.work > QUIET_WORK:
+            self.aligner.spend(0)
         if self.templates.edits:
             return self.add_region(template, start, rows)
         if start < self.low or start >= self.high or start + rows > self.symbols.size:
@@ -130,3 +132,35 @@ class Checker(Workspace):
             if self.found.size > self.capacity:
                 return True
         return False
+
+    def first_open_window(self, beyond: Size) -> Size:
+        """After a search of a stream's end: a start before which no match needs more text, or `beyond` more for words.
+
+        Trying every template is slow, so it goes only as far as the last match that is waiting.
+        """
+        size: Size = self.symbols.size
+        start: Size = max(size + 1 - self.templates.longest - beyond, self.low)
+        last = cython.cast(pointer[Record], self.found.data + self.found.size) - 1
+        while self.found.size and start <= cython.cast(Size, last.major >> 32):
+            for template in range(self.templates.count):
+                rows: Size = self.templates.bounds[template + 1] - self.templates.bounds[template]
+                unfinished: cython.bint = start + rows + beyond > size
+                if unfinished and self.mismatches(template, start, min(rows, size - start)) <= self.templates.distance:
+                    return start
+            start += 1
+        return start
+
+    def first_open_region(self, beyond: Size) -> Size:
+        """The same for edits, where a match yet to come may change any that a chain of overlaps joins it to."""
+        regions = cython.cast(pointer[Record], self.regions.data)
+        unfinished: Size = self.symbols.size + 1 - self.templates.longest - self.templates.distance - beyond
+        least: Size = unfinished
+        start: Size = unfinished
+        template: Size = -1
+        for index in range(cython.cast(Size, self.regions.size // cython.sizeof(Record)) - 1, -1, -1):
+            if regions[index].major >> 32 != template:
+                template, start = regions[index].major >> 32, unfinished
+            if start < cython.cast(Size, regions[index].minor):
+                start = min(start, cython.cast(Size, cython.cast(u32, regions[index].major)))
+                least = min(least, start)
+        return least

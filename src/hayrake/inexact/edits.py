@@ -13,12 +13,9 @@ from cython import cfunc, exceptval, inline, nogil, pointer
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.hayrake.base.memory import Block, zeros
 from cython.cimports.hayrake.base.types import Size, lowest_bit, u8, u32, u64
-from cython.cimports.hayrake.inexact.layout import Column, Ending
+from cython.cimports.hayrake.inexact.layout import QUIET_WORK, Column, Ending
 from cython.cimports.hayrake.inexact.records import add_record
 from cython.cimports.hayrake.inexact.symbols import Symbols
-
-# Steps of a few nanoseconds each between looks for Ctrl-C. How many a chunk takes depends on the text.
-QUIET_WORK = cython.declare(Size, 20_000_000)
 
 
 @cfunc

@@ -153,6 +153,25 @@ class InexactFinder(Finder):
             total += checker.found.size // cython.sizeof(Record)
         return total
 
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def first_undecided(self, chunk: Chunk) -> Size:
+        with cython.gil:
+            return self.first_open_start(Checker(self.templates, self.words), chunk)
+
+    @cfunc
+    def first_open_start(self, checker: Checker, chunk: Chunk) -> Size:
+        symbols = checker.symbols
+        symbols.load(chunk)
+        low: Size = symbols.index_at(chunk.lead)
+        if self.search(checker, low, symbols.size) < symbols.size:
+            return 0
+        # The word test may look past a dot at the character after it.
+        beyond: Size = 0 if self.words is None else 1 + self.words.dot_joins
+        start = checker.first_open_region(beyond) if self.templates.edits else checker.first_open_window(beyond)
+        return symbols.place(max(start, low)) - chunk.lead
+
     def describe(self) -> str:
         check = "Myers' algorithm" if self.templates.edits else "vector compare"
         return "\n  ".join([f"filters, then {check}", *self.lanes.describe(), *self.seeds.describe()])

@@ -12,7 +12,7 @@ import cython
 import cython.cimports.hayrake.simd.vec as v
 from cython import cfunc, exceptval, inline, nogil, pointer
 from cython.cimports.hayrake.base.memory import Block, zeros
-from cython.cimports.hayrake.base.types import Bytes, Size, lowest_bit, u8, u64
+from cython.cimports.hayrake.base.types import Bytes, Size, lowest_bit, prefetch, u8, u64
 from cython.cimports.hayrake.inexact.checker import Checker
 from cython.cimports.hayrake.inexact.filter import Filter
 from cython.cimports.hayrake.inexact.layout import GROUP, Lanes, Piece, Probe
@@ -114,6 +114,9 @@ class LaneFilter(Filter):
         base: Size = first
         while base <= stop:
             self.fill_planes(checker.symbols.data + base, min((stop - base) // stride + 1, GROUP * v.LONGS), planes)
+            # The next chunk, so that the wait for memory overlaps with this work.
+            for line in range(GROUP * v.LONGS * stride // 64 + 1):
+                prefetch(checker.symbols.text + checker.symbols.size + base + 64 * line)
             # The first bits of a lane repeat the last of the lane before, unless there is none.
             wanted: u64 = ~cython.cast(u64, 0) << (self.reach if base > first else 0)
             for index in range(self.count):

@@ -4,6 +4,8 @@ cdef enum:
     MOST_PIECE_ERRORS = 3
     MOST_REACH = 24  # the rows and errors of a piece in the lanes, which is how far neighbouring lanes overlap
     MOST_SEED_ROWS = 32
+    # Steps of a few nanoseconds each between looks for Ctrl-C. How many a chunk takes depends on the text.
+    QUIET_WORK = 10000000
     GROUP = 4  # vectors that advance together, to hide each other's latency
 
 ctypedef struct Piece:  # the part of a template that a filter looks for

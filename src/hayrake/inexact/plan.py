@@ -27,8 +27,9 @@ from cython.cimports.libc.string import memset
 # Measured on Zen 5. A lane has about 48 useful bits.
 OPERATION_COST = cython.declare(cython.double, 0.1 / (6 * v.OCTETS))
 PLANE_COST = cython.declare(cython.double, 0.4 / v.OCTETS)
-SIEVE_COST = cython.declare(cython.double, 0.05)
-SEED_COST = cython.declare(cython.double, 3e-5)  # one more seed makes the sieve's filters a little fuller
+SIEVE_COST = 0.04
+DNA_SIEVE_COST = 0.12  # four letters give it no rare byte to look for
+SEED_COST = cython.declare(cython.double, 4e-5)  # one more seed makes the sieve's filters a little fuller
 HIT_COST = cython.declare(cython.double, 8.0)  # the sieve confirms a seed
 MOST_SPELLINGS = cython.declare(cython.double, 16e6)  # in all, which bounds the memory for seeds
 MOST_WINDOWS = cython.declare(Size, 128)  # tried for one piece, so that long templates are planned quickly
@@ -180,7 +181,8 @@ class Plan:
 
     def cost(self) -> float:
         planes = min(5 if self.templates.dna else 40, 4 * self.lane_pieces.size // cython.sizeof(Piece))
-        return self.total + PLANE_COST * planes + (SIEVE_COST if self.seed_pieces.size else 0)
+        sieve = DNA_SIEVE_COST if self.templates.dna else SIEVE_COST
+        return self.total + PLANE_COST * planes + (sieve if self.seed_pieces.size else 0)
 
     def tables(self) -> dict[str, Block]:
         return {"lane pieces": self.lane_pieces, "seed pieces": self.seed_pieces}

@@ -9,10 +9,10 @@ from __future__ import annotations
 
 import cython
 import cython.cimports.hayrake.simd.vec as v
-from cython import cfunc, exceptval, nogil, pointer
+from cython import cfunc, exceptval, inline, nogil, pointer
 from cython.cimports.hayrake.base.memory import Block, zeros
 from cython.cimports.hayrake.base.strings import Strings
-from cython.cimports.hayrake.base.types import Bytes, Size, i32, store64
+from cython.cimports.hayrake.base.types import Bytes, Size, i32, prefetch, store64
 from cython.cimports.hayrake.engines.dictionary import Dictionary, table
 from cython.cimports.hayrake.engines.engine import Engine
 from cython.cimports.hayrake.engines.layout import NO_KEY, Hit
@@ -22,6 +22,8 @@ from cython.cimports.hayrake.inexact.layout import MOST_SEED_ROWS, Owner, Piece,
 from cython.cimports.hayrake.inexact.templates import Templates
 
 from hayrake.engines.named import make_engine
+
+LEAD = cython.declare(Size, 6)  # hits between a prefetch and its use
 
 
 @cython.final
@@ -77,6 +79,7 @@ class SeedFilter(Filter):
     dictionary: Dictionary
     owners: pointer[Owner]
     dna: cython.bint
+    outgrows_cache: cython.bint
 
     def __init__(self, templates: Templates, pieces: Block, tables: dict[str, Block]) -> None:
         if "seed owners" not in tables:
@@ -85,6 +88,7 @@ class SeedFilter(Filter):
         self.dictionary = Dictionary(Strings(tables["seeds"], tables["seed offsets"], False), tables)
         self.engine = make_engine("auto", self.dictionary)
         self.owners, self.dna = cython.cast(pointer[Owner], table(tables, "seed owners")), templates.dna
+        self.outgrows_cache = self.dictionary.patterns.count > 30_000
 
     @cfunc
     @nogil
@@ -101,7 +105,10 @@ class SeedFilter(Filter):
         checker.hits.reserve(size * cython.sizeof(Hit))
         hits = cython.cast(pointer[Hit], checker.hits.data)
         shorter, twin = self.dictionary.shorter, self.dictionary.twin
-        for index in range(self.engine.scan(text, size, size, hits, checker)):
+        count = self.engine.scan(text, size, size, hits, checker)
+        for index in range(count):
+            if self.outgrows_cache and index + 3 * LEAD < count:
+                self.fetch_ahead(checker.templates, hits + index)
             key: i32 = hits[index].key
             while key != NO_KEY:
                 seed: i32 = key
@@ -111,9 +118,22 @@ class SeedFilter(Filter):
                         return True
                     seed = twin[seed] if twin else NO_KEY
                 key = shorter[key] if shorter else NO_KEY
-            if index & 15 == 0:
-                checker.aligner.spend(1)
         return False
+
+    @cfunc
+    @inline
+    @nogil
+    @exceptval(check=False)
+    def fetch_ahead(self, templates: Templates, hits: pointer[Hit]) -> cython.void:
+        """Three loads lead from a seed to its template's rows. Start each for a later hit."""
+        key: Size = hits[3 * LEAD].key
+        prefetch(self.owners + key)
+        prefetch(self.dictionary.twin + key if self.dictionary.twin else cython.NULL)
+        prefetch(self.dictionary.shorter + key if self.dictionary.shorter else cython.NULL)
+        prefetch(templates.bounds + self.owners[hits[2 * LEAD].key].template)
+        row: Size = templates.bounds[self.owners[hits[LEAD].key].template]
+        prefetch(templates.values + row)
+        prefetch(templates.masks + row)
 
     def describe(self) -> list[str]:
         return [f"{self.dictionary.patterns.count:,} seeds by {self.engine.describe()}"]
