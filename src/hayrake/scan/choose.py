@@ -21,7 +21,7 @@ def choose_finder(patterns: Strings, options: Options, tables: dict[str, Block])
     unicode = patterns.unicode and not options.hex
     words = folder = None
     if options.whole_words:
-        words = WordTest(options.word_rule, options.extra_word_chars, unicode, options.ignore_case or options.dna)
+        words = WordTest(options.word_rule, options.extra_word_chars, unicode, options.ignore_case)
     if options.wildcard or options.hex or options.dna or options.max_mismatches or options.max_edits:
         from hayrake.inexact.notation import spell_out
 
