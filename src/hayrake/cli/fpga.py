@@ -57,8 +57,8 @@ def run(arguments: argparse.Namespace) -> int:
         print(fpga.report(core, settings.part))
         return 0
     if settings.action == "generate" or recipe is None:
-        for path in fpga.generate(core, settings.output, patterns, wildcard=wildcard):
-            print(f"wrote {path}", file=sys.stderr)
+        for written in fpga.generate(core, settings.output, patterns, wildcard=wildcard):
+            print(f"wrote {written}", file=sys.stderr)
         return 0
 
     session = Session(settings)
