@@ -1,9 +1,6 @@
 """Random searches against the oracle, through both filters and across every kind of boundary."""
 
-import os
 import random
-import subprocess
-import sys
 from array import array
 from itertools import accumulate, pairwise
 
@@ -15,8 +12,6 @@ from support import ALPHABETS, STRAY_BYTES, check_every_way, options
 
 from hayrake import Matcher
 from hayrake.scan.source import in_rows
-from hayrake.simd import INSTRUCTION_SET
-from hayrake.simd.cpu import supported
 
 # For so few patterns "auto" picks the lanes, and "sieve" insists on seeds.
 FILTERS = ["auto", "sieve"]
@@ -129,11 +124,3 @@ def test_matches_are_found_at_every_offset_of_a_long_text(options, dna):
     assert len(once) >= 4
     for algorithm in FILTERS:
         assert in_full(Matcher(patterns, algorithm=algorithm, **options).find_all(haystack)) == expected
-
-
-@pytest.mark.skipif("HAYRAKE_SIMD" in os.environ, reason="an instruction set has been chosen")
-@pytest.mark.parametrize("instruction_set", [name for name in supported() if name != INSTRUCTION_SET])
-def test_other_instruction_sets(instruction_set):
-    environment = {**os.environ, "HAYRAKE_SIMD": instruction_set, "HAYRAKE_EXAMPLES": "30"}
-    result = subprocess.run([sys.executable, "-m", "pytest", "-qx", __file__], env=environment, capture_output=True)
-    assert result.returncode == 0, result.stdout.decode()

@@ -19,8 +19,8 @@ def read(data):
 @pytest.mark.parametrize("data", [FASTA, FASTQ])
 @pytest.mark.parametrize(
     "save",
-    [bytes, bytes.rstrip, lambda data: data.replace(b"\n", b"\r\n"), lambda data: b"\xef\xbb\xbf" + data],
-    ids=["clean", "no last newline", "CRLF", "BOM"],
+    [bytes, bytes.rstrip, lambda data: data + b"\n\r\n", lambda data: data.replace(b"\n", b"\r\n"), lambda data: b"\xef\xbb\xbf" + data],
+    ids=["clean", "no last newline", "blank last lines", "CRLF", "BOM"],
 )
 def test_records(data, save):
     assert sequence_format(save(data)) == ("fasta" if data is FASTA else "fastq")
@@ -28,7 +28,7 @@ def test_records(data, save):
 
 
 def test_fasta_as_people_type_it():
-    assert read("\n> one 5′→3′\nACGT acgt \n\nN\n>empty\n>three\rGG\r".encode()) == RECORDS
+    assert read("\n> one 5′→3′\nACGT ac\tgt \n\nN\n>empty\n>three\rGG\r".encode()) == RECORDS
 
 
 def test_an_empty_file_has_no_records():

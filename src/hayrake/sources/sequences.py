@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import io
+import re
 from array import array
 from codecs import BOM_UTF8
 from itertools import accumulate
+from operator import attrgetter
+
+import dnaio
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -45,25 +49,33 @@ def sequence_format(head: bytes) -> str | None:
 
 def read_records(file: Any, name: str) -> Iterator[Records]:
     """The records of a binary file, which is then closed. A malformed one is a ValueError that begins with `name`."""
-    import dnaio
-
     file = file if hasattr(file, "peek") else io.BufferedReader(file)
     if file.peek(len(BOM_UTF8)).startswith(BOM_UTF8):
         file.read(len(BOM_UTF8))
     try:
-        if sequence_format(file.peek(1)) == "fastq":
-            with dnaio.FastqReader(file, _close_file=True) as reads:
-                yield from batches((read.name, read.sequence) for read in reads)
-        else:
-            # dnaio's own kind of record refuses a description that is not ASCII.
-            entries: Any = dnaio.FastaReader(file, sequence_class=lambda *fields: fields[:2], _close_file=True)
-            with entries:
-                yield from batches((header, sequence.replace(" ", "")) for header, sequence in entries)
+        yield from batches(fastq_entries(file) if sequence_format(file.peek(1)) == "fastq" else fasta_entries(file))
     except dnaio.FileFormatError as error:
         where = "" if error.line is None else f", line {error.line + 1}"
         raise ValueError(f"{name}{where}: malformed {error.format}: {' '.join(error.message.split())}") from None
     except ValueError as error:
         raise ValueError(f"{name}: {error}") from None
+
+
+def fasta_entries(file: Any) -> Iterator[tuple[str, str]]:
+    # dnaio's own kind of record refuses a description that is not ASCII.
+    reader: Any = dnaio.FastaReader(file, sequence_class=lambda *fields: fields[:2], _close_file=True)
+    with reader:
+        for header, sequence in reader:
+            yield header, sequence.replace(" ", "").replace("\t", "")
+
+
+def fastq_entries(file: Any) -> Iterator[tuple[str, str]]:
+    try:
+        with dnaio.FastqReader(file, _close_file=True) as reader:
+            yield from map(attrgetter("name", "sequence"), reader)
+    except dnaio.FastqFormatError as error:
+        if not re.search(r"final record was: '(\\[nr])+'$", error.message):  # blank lines that an editor left
+            raise
 
 
 def batches(entries: Iterable[tuple[str, str]]) -> Iterator[Records]:
