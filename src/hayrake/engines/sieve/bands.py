@@ -60,6 +60,8 @@ class BandBuilder:
         band, keys = self.band, cython.cast(pointer[u32], self.members.data)
         self.offsets = zeros(self.count)
         band.base = self.shared_prefix(self.gram)
+        if self.count <= FEW:  # the best window may straddle the end of the prefix
+            band.base -= min(band.base, band.window - 1)
         sampled: Size = self.samples.gram + self.samples.stride - 1
         band.back = max(band.base + sampled - band.shortest, 0)
         span: Size = max(sampled - band.back, self.gram)

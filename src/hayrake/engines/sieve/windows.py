@@ -99,8 +99,8 @@ class WindowChooser:
             entering: cython.int = highest_bit(counts[self.slot(text + at + self.window - self.gram + 1)] + 1)
             leaving: cython.int = highest_bit(counts[self.slot(text + at)] + 1)
             score += weights[text[at + self.window]] - weights[text[at]] + (entering - leaving)
-            chosen = at + 1 if score < lowest else chosen
-            lowest = min(lowest, score)
+            if score < lowest - 0.01:  # more than rounding, so that like keys get like windows
+                chosen, lowest = at + 1, score
         gain[0] = -lowest if chosen else 0
         return chosen
 
