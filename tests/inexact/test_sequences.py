@@ -19,7 +19,13 @@ def read(data):
 @pytest.mark.parametrize("data", [FASTA, FASTQ])
 @pytest.mark.parametrize(
     "save",
-    [bytes, bytes.rstrip, lambda data: data + b"\n\r\n", lambda data: data.replace(b"\n", b"\r\n"), lambda data: b"\xef\xbb\xbf" + data],
+    [
+        bytes,
+        bytes.rstrip,
+        lambda data: data + b"\n\r\n",
+        lambda data: data.replace(b"\n", b"\r\n"),
+        lambda data: b"\xef\xbb\xbf" + data,
+    ],
     ids=["clean", "no last newline", "blank last lines", "CRLF", "BOM"],
 )
 def test_records(data, save):
