@@ -47,6 +47,10 @@ def test_random_searches_with_stalls_on_both_streams(core, offered, accepted):
     check(core, jobs, offered, accepted)
 
 
+def test_a_new_pattern_reaches_every_lane_before_the_next_beat():
+    check(StreamCore(64, max_length=1), [([letter], [letter * 64]) for letter in (b"a", b"b")])
+
+
 def test_a_slow_sink_loses_nothing_of_a_flood():
     check(StreamCore(4), [([b"a"], [b"a" * 1000, *[b""] * 60])], accepted=0.2)
 
