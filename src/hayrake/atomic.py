@@ -40,13 +40,17 @@ def atomic_write(path: str | bytes | os.PathLike[str] | os.PathLike[bytes]) -> I
     target = os.path.realpath(name)
     folder = os.path.dirname(target)
     draft = os.path.join(folder, f".hayrake-{os.urandom(8).hex()}.tmp")
+    mode = 0o600 if old else 0o666
+    unnamed = open_unnamed(folder, mode)
     try:
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if old else 0o666), "wb") as file:
+        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode) if unnamed is None else unnamed, "wb") as file:
             yield file
             file.flush()
-            if old:
-                copy_access(target, old, draft)
             os.fsync(file.fileno())
+            if unnamed is not None:  # only with a `dir_fd`, which an absolute path ignores, does `link` follow links
+                os.link(f"/proc/self/fd/{unnamed}", draft, src_dir_fd=unnamed)
+        if old:
+            copy_access(target, old, draft)
         os.replace(draft, target)
     except BaseException as error:
         with suppress(OSError):
@@ -55,6 +59,14 @@ def atomic_write(path: str | bytes | os.PathLike[str] | os.PathLike[bytes]) -> I
             raise OSError(error.errno, error.strerror, name) from None
         raise
     sync_folder(folder)
+
+
+def open_unnamed(folder: str, mode: int) -> int | None:
+    """A file that vanishes if the process is killed before naming it, where the system has such files."""
+    with suppress(AttributeError, OSError):
+        if os.path.isdir("/proc/self/fd"):
+            return os.open(folder, os.O_WRONLY | os.O_TMPFILE, mode)
+    return None
 
 
 def copy_access(original: str, status: os.stat_result, draft: str) -> None:

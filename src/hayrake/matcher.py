@@ -11,6 +11,7 @@ from cython.cimports.cpython.buffer import PyObject_CheckBuffer
 from cython.cimports.hayrake.base.strings import Strings, pack
 from cython.cimports.hayrake.base.types import Size
 from cython.cimports.hayrake.mapped import MappedFile
+from cython.cimports.hayrake.replacing import Replacer
 from cython.cimports.hayrake.scan.layout import COUNT, EVERY, LONGEST
 from cython.cimports.hayrake.scan.matches import Matches, new_matches
 from cython.cimports.hayrake.scan.scanner import Scanner
@@ -24,12 +25,13 @@ from hayrake.stream import Stream
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-    from typing import Any, Self
+    from collections.abc import Iterable, Iterator, Sequence
+    from typing import Any, Self, overload
 
+    import hayrake  # a user's type checker cannot follow `cython.cimports`
     from hayrake.base.memory import Block
     from hayrake.scan.match import Match
-    from hayrake.typing import Algorithm, FilePath, Flag, Haystack, Kind, Number, Replacement, Text, WordRule
+    from hayrake.typing import (Algorithm, BinaryHaystack, BinaryReplacement, Column, FilePath, Flag, Haystack, Kind, Number, Replacement, Series, StrReplacement, Text, Texts, TextsOrNulls, WordRule)
 
 
 @cython.cclass
@@ -68,6 +70,7 @@ class Matcher:
     _want = cython.declare(cython.int, visibility="readonly")
     _replace_want = cython.declare(cython.int, visibility="readonly")
     _file: MappedFile | None
+    _replacer: Replacer | None
     _pattern_tuple: tuple[Any, ...]
     _label_tuple: tuple[Any, ...]
 
@@ -157,7 +160,7 @@ class Matcher:
             self._label_tuple = tuple(self._labels)
         return self._label_tuple
 
-    def find_all(self, haystack: Haystack) -> Matches:
+    def find_all(self, haystack: Haystack) -> hayrake.Matches:
         """All the matches."""
         sink = self.new_collector(self._want)
         self.run(haystack, sink)
@@ -193,15 +196,80 @@ class Matcher:
         self.run(haystack, sink)
         return sink.tolist()
 
+    if TYPE_CHECKING:
+
+        @overload
+        def replace(self, haystack: str, new: StrReplacement) -> str: ...
+        @overload
+        def replace(self, haystack: BinaryHaystack, new: BinaryReplacement) -> bytes: ...
+
     def replace(self, haystack: Haystack, new: Replacement) -> Any:
         """The haystack with its matches replaced, in one pass: a `str` for a `str`, and else `bytes`.
 
         `new` is one string for all patterns, a sequence with one for each, a mapping from pattern (those left out stay
         as they are), or a function of `(match, matched_text)`. An overlapping matcher replaces leftmost-longest.
         """
-        from hayrake.replacing import replace
+        self._check_text(haystack)
+        replacer = self._replacer
+        if replacer is None or not replacer.suits(new):
+            replacer = Replacer(self, new)
+            self._replacer = None if callable(new) else replacer
+        return replacer.apply(self, self._scanner, self.new_collector(self._replace_want), haystack)
 
-        return replace(self, haystack, new)
+    if TYPE_CHECKING:
+
+        @overload
+        def contains_rows(self, column: Texts) -> list[bool]: ...
+        @overload
+        def contains_rows(self, column: TextsOrNulls) -> list[bool | None]: ...
+        @overload
+        def contains_rows(self, column: Series) -> Series: ...
+        @overload
+        def contains_rows(self, column: Column) -> Any: ...
+
+    def contains_rows(self, column: Column) -> Any:
+        """Whether each row of a column has a match.
+
+        A *column* is a list of strings, or a NumPy, pandas, Polars or Arrow column. The result is the same kind of
+        container, with the same index and name, and a null row gives null. No match spans two rows.
+        """
+        return row_calls().count_rows(self, column, True)
+
+    if TYPE_CHECKING:
+
+        @overload
+        def count_rows(self, column: Texts) -> list[int]: ...
+        @overload
+        def count_rows(self, column: TextsOrNulls) -> list[int | None]: ...
+        @overload
+        def count_rows(self, column: Series) -> Series: ...
+        @overload
+        def count_rows(self, column: Column) -> Any: ...
+
+    def count_rows(self, column: Column) -> Any:
+        """How many matches each row of a column has. See `contains_rows`."""
+        return row_calls().count_rows(self, column, False)
+
+    def find_all_rows(self, column: Column) -> hayrake.Matches:
+        """The matches in all rows of a column. `Matches.rows` has each one's position, and offsets count within it."""
+        return row_calls().find_all_rows(self, column)
+
+    if TYPE_CHECKING:
+
+        @overload
+        def replace_rows(self, column: Sequence[str], new: StrReplacement) -> list[str]: ...
+        @overload
+        def replace_rows(self, column: Sequence[str | None], new: StrReplacement) -> list[str | None]: ...
+        @overload
+        def replace_rows(self, column: Sequence[bytes], new: BinaryReplacement) -> list[bytes]: ...
+        @overload
+        def replace_rows(self, column: Series, new: Replacement) -> Series: ...
+        @overload
+        def replace_rows(self, column: Column, new: Replacement) -> Any: ...
+
+    def replace_rows(self, column: Column, new: Replacement) -> Any:
+        """A column with `replace` done on each row. See `contains_rows`."""
+        return row_calls().replace_rows(self, column, new)
 
     def stream(self) -> Stream:
         """Start a search whose haystack arrives in chunks."""
@@ -252,7 +320,8 @@ class Matcher:
     def __repr__(self) -> str:
         self._check_file()
         count: Size = self._patterns.count
-        shown = [repr(self._patterns[index][:40]) for index in range(min(count, 3))]
+        firsts = [self._patterns[index] for index in range(min(count, 3))]
+        shown = [f"{pattern[:40]!r}{'...' if len(pattern) > 40 else ''}" for pattern in firsts]
         shown += [f"... {count:,} patterns"] if count > 3 else []
         options = "".join([f", {name}={value!r}" for name, value in self._options.changed().items()])
         return f"Matcher([{', '.join(shown)}]{options})"
@@ -314,6 +383,14 @@ class Matcher:
                 if sink.total:
                     sink.limit = min(16 * sink.limit, 1 << 18)
                     yield from sink.drain()
+
+
+@cfunc
+def row_calls() -> Any:
+    """Imported on first use, as is all that a plain search does not need."""
+    import hayrake.rows
+
+    return hayrake.rows
 
 
 @cfunc

@@ -1,50 +1,111 @@
+# cython: binding=True, embedsignature=False, nonecheck=True
 """`Stream`: a search whose haystack arrives a chunk at a time."""
 
 from __future__ import annotations
 
 from _thread import allocate_lock
 
-from hayrake.scan.seam import Seam
+import cython
+from cython import cfunc, exceptval, nogil, pointer
+from cython.cimports.hayrake.base.types import Size
+from cython.cimports.hayrake.scan.foresight import Foresight
+from cython.cimports.hayrake.scan.layout import Span
+from cython.cimports.hayrake.scan.matches import Matches, new_matches
+from cython.cimports.hayrake.scan.scanner import Scanner
+from cython.cimports.hayrake.scan.seam import Seam
+from cython.cimports.hayrake.scan.sinks import Sink, open_sink
+from cython.cimports.hayrake.scan.source import Source
+
+from hayrake.scan.exact import ExactFinder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
+    import hayrake
     from hayrake.matcher import Matcher
-    from hayrake.scan.matches import Matches
-    from hayrake.scan.source import Source
     from hayrake.typing import Text
 
 
+@cython.final
+@cython.cclass
+class Outbox(Sink):
+    """Keeps the matches, but for the next `foreseen` ones, which went out before the scan came to them."""
+
+    matches: Matches
+    foreseen: Size
+
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def take(self, spans: pointer[cython.const[Span]], count: Size) -> cython.int:
+        skipped: Size = min(self.foreseen, count)
+        self.foreseen = self.foreseen - skipped
+        return self.matches.append(spans + skipped, count - skipped)
+
+
+@cython.final
+@cython.cclass
 class Stream:
     """Made by `Matcher.stream`. It finds what `find_all` would find in the chunks joined, wherever they are cut."""
 
-    def __init__(self, matcher: Matcher) -> None:
-        self._matcher = matcher
-        self._seam: Seam | None = Seam(matcher._scanner, True)
-        self._sink = matcher._collector()
-        self._lock = allocate_lock()  # the scan gives up the GIL
+    matcher: Any
+    scanner: Scanner
+    seam: Seam | None
+    outbox: Outbox
+    foresight: Foresight | None
+    lock: Any  # the scan gives up the GIL
 
-    def feed(self, chunk: Text) -> Matches:
+    def __init__(self, matcher: Matcher) -> None:
+        self.matcher, self.scanner, self.lock = matcher, matcher._scanner, allocate_lock()
+        self.seam, self.outbox = Seam(self.scanner, True), Outbox.__new__(Outbox)
+        open_sink(self.outbox, matcher._want)
+        self.foresight = Foresight(self.scanner) if isinstance(self.scanner.finder, ExactFinder) else None
+
+    def feed(self, chunk: Text) -> hayrake.Matches:
         """Search some more, and return the matches that later chunks can neither change nor precede.
 
         The chunks are all `str` or all bytes-like, and bytes may be cut inside a UTF-8 character. Offsets count from
         the start of the stream.
         """
-        with self._lock:
-            if self._seam is None:
+        with self.lock:
+            seam = self.seam
+            if seam is None:
                 raise ValueError("this stream is closed")
-            self._matcher._check_text(chunk)
-            return self._search(self._seam.add(chunk))
+            if not self.matcher._check_text(chunk):
+                raise TypeError(f"a chunk must be str or bytes-like, not {type(chunk).__name__}")
+            sources = seam.add(chunk)
+            self.seam = None  # an interrupted search leaves a gap, so it must close the stream
+            matches = self.search(sources)
+            if sources and self.foresight is not None:
+                tail: Source = sources[len(sources) - 1]
+                tail.length = tail.stop = seam.complete(tail)
+                if tail.start < tail.stop:
+                    self.add_foreseen(self.foresight, tail)
+            self.seam = seam
+            return matches
 
-    def close(self) -> Matches:
+    def close(self) -> hayrake.Matches:
         """End the stream, and return the matches that were held back."""
-        with self._lock:
-            self._matcher._check_file()
-            seam, self._seam = self._seam, None
-            return self._search([seam.finish()] if seam else [])
+        with self.lock:
+            self.matcher._check_file()
+            seam, self.seam = self.seam, None
+            return self.search([] if seam is None else [seam.finish()])
 
-    def _search(self, sources: list[Source]) -> Matches:
-        seam, self._seam = self._seam, None  # an interrupted search leaves a gap, so it must close the stream
+    def __repr__(self) -> str:
+        return f"<{'closed ' if self.seam is None else ''}Stream of {self.matcher!r}>"
+
+    @cfunc
+    def search(self, sources: list[Source]) -> Matches:
+        self.outbox.matches = new_matches(self.scanner.finder.has_distances, self.scanner.finder.has_strands)
         for source in sources:
-            self._matcher._scanner.scan(source, self._sink)
-        self._seam = seam
-        return self._sink.drain()
+            self.scanner.scan(source, self.outbox)
+        return self.outbox.matches
+
+    @cfunc
+    def add_foreseen(self, foresight: Foresight, tail: Source) -> cython.int:
+        certain = foresight.foresee(tail, self.outbox)
+        if certain > self.outbox.foreseen:
+            self.outbox.take(cython.cast(pointer[Span], foresight.spans.data), certain)
+            self.outbox.foreseen = certain
+        return 0

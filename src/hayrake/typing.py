@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
-from typing import IO, Any, Literal, Protocol, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias, TypeVar
 
 from hayrake.scan.match import Match
 
@@ -13,15 +13,36 @@ class Buffer(Protocol):
     def __buffer__(self, flags: int, /) -> memoryview: ...
 
 
+class BinaryFile(Protocol):
+    def read(self, size: int, /) -> bytes | None: ...
+
+
+class ArrowStream(Protocol):
+    def __arrow_c_stream__(self) -> object: ...
+
+
+class PolarsSeries(ArrowStream, Protocol):
+    def to_physical(self) -> object: ...
+
+
 Text: TypeAlias = str | Buffer
-Haystack: TypeAlias = Text | PathLike[str] | PathLike[bytes] | IO[bytes]
 FilePath: TypeAlias = str | bytes | PathLike[str] | PathLike[bytes]
-Replacement: TypeAlias = Text | Sequence[Text] | Mapping[Any, Text] | Callable[[Match, Any], Text]
+BinaryHaystack: TypeAlias = Buffer | PathLike[str] | PathLike[bytes] | BinaryFile
+Haystack: TypeAlias = str | BinaryHaystack
+
+StrReplacement: TypeAlias = str | Iterable[str] | Mapping[str, str] | Callable[[Match, str], str]
+BinaryReplacement: TypeAlias = Text | Iterable[Text] | Mapping[Any, Text] | Callable[[Match, bytes], Text]
+Replacement: TypeAlias = StrReplacement | BinaryReplacement
+
+Texts: TypeAlias = Sequence[Text]
+TextsOrNulls: TypeAlias = Sequence[Text | None]
+Column: TypeAlias = Iterable[Any] | ArrowStream
+Series = TypeVar("Series", bound=PolarsSeries)
 
 Kind: TypeAlias = Literal["overlapping", "leftmost-longest", "leftmost-first", "earliest-end"]
+Algorithm: TypeAlias = Literal["auto", "sieve", "naive", "kmp", "boyer-moore", "horspool", "rabin-karp", "aho-corasick", "head-body"]
 WordRule: TypeAlias = Literal["text", "strict", "indicator"]
-# Cython takes `str`, `bool` and `int` in a signature as orders to convert or refuse. Under these names the arguments
+# Cython takes `bool` and `int` in a signature as orders to convert or refuse. Under these names the arguments
 # reach the library's own checks, whose messages say more.
-Algorithm: TypeAlias = str
 Flag: TypeAlias = bool
 Number: TypeAlias = int

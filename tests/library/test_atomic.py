@@ -7,11 +7,13 @@ import sys
 
 import pytest
 
-from hayrake.atomic import atomic_write
+from hayrake.atomic import atomic_write, open_unnamed
 
 
-@pytest.fixture
-def old(tmp_path):
+@pytest.fixture(params=["unnamed draft", "named draft"])
+def old(tmp_path, request, monkeypatch):
+    if request.param == "named draft":
+        monkeypatch.delattr(os, "O_TMPFILE", raising=False)
     path = tmp_path / "old"
     path.write_bytes(b"old")
     return path
@@ -104,6 +106,9 @@ def test_a_killed_writer_leaves_the_old_file(old):
     result = run("with atomic_write(sys.argv[1]) as file: file.write(bytes(99999)); os.kill(os.getpid(), 9)", old)
     assert result.returncode == -signal.SIGKILL
     assert old.read_bytes() == b"old"
+    if (unnamed := open_unnamed(str(old.parent), 0o600)) is not None:
+        os.close(unnamed)
+        assert list(old.parent.iterdir()) == [old]
 
 
 @pytest.mark.parametrize(

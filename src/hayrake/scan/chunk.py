@@ -14,7 +14,7 @@ from cython.cimports.hayrake.base.types import PADDING, Bytes, Size, bit_count, 
 from cython.cimports.hayrake.base.unicode import finish_character
 from cython.cimports.hayrake.scan.folding import Folder
 from cython.cimports.hayrake.scan.layout import Shrink, Span
-from cython.cimports.hayrake.scan.source import Source
+from cython.cimports.hayrake.scan.source import Source, row_at
 from cython.cimports.hayrake.simd.text import encode_utf8, index_characters
 
 
@@ -108,15 +108,7 @@ class Chunk:
         return self.copy.size - size
 
     def find_row(self, unit: Size) -> cython.void:
-        """Move `row` on to the last row that begins at or before `unit`, by doubling steps and then halving them."""
-        row: Size = self.row
-        step: Size = 1
-        while row + step < self.rows and self.bounds[row + step] <= unit:
-            row, step = row + step, 2 * step
-        while step > 1:
-            step //= 2
-            row += step if self.bounds[min(row + step, self.rows)] <= unit and row + step < self.rows else 0
-        self.row = row
+        self.row = row_at(self.bounds, self.rows, self.row, unit)
 
     def enter_row(self, position: Size) -> cython.void:
         """Set `row_start` and `row_end` to the visible part of the row at `position`. Positions must not go back."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import cython
 from cython import cfunc, pointer
+from cython.cimports.cpython.number import PyIndex_Check, PyNumber_AsSsize_t
 from cython.cimports.hayrake.base.memory import Block, zeros
 from cython.cimports.hayrake.base.types import Size, i32, i64
 from cython.cimports.hayrake.scan.layout import Span
@@ -13,7 +14,7 @@ from hayrake.scan.match import Match
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
-    from typing import Any
+    from typing import Any, SupportsIndex, overload
 
 
 @cython.final
@@ -103,11 +104,22 @@ class Matches:
     def __len__(self) -> Size:
         return self.count
 
+    if TYPE_CHECKING:
+
+        @overload
+        def __getitem__(self, index: SupportsIndex) -> Match: ...
+        @overload
+        def __getitem__(self, index: slice) -> Matches: ...
+
     def __getitem__(self, index: Any) -> Any:
-        chosen = range(self.count)[index]
-        if isinstance(chosen, int):
-            return self.match_at(chosen)
-        return from_columns({name: column[index].tobytes() for name, column in self._columns().items()})
+        if isinstance(index, slice):
+            return from_columns({name: column[index].tobytes() for name, column in self._columns().items()})
+        if not PyIndex_Check(index):
+            raise TypeError(f"an index of Matches must be an integer or a slice, not {type(index).__name__}")
+        place: Size = PyNumber_AsSsize_t(index, IndexError)
+        if not -self.count <= place < self.count:
+            raise IndexError(f"there is no match {place:,} among {self.count:,}")
+        return self.match_at(place + self.count if place < 0 else place)
 
     def __iter__(self) -> Iterator[Match]:
         return MatchIterator(self)
@@ -117,7 +129,10 @@ class Matches:
 
     def __repr__(self) -> str:
         shown = [str(tuple(self.match_at(index))) for index in range(min(self.count, 5))]
-        return f"<Matches: {self.count:,}{' ' if shown else ''}{', '.join(shown)}{', ...' if self.count > 5 else ''}>"
+        if self.row_column is not None:
+            shown = [f"{match} in row {row}" for match, row in zip(shown, self.rows, strict=False)]
+        listed = f": {', '.join(shown)}{', ...' if self.count > 5 else ''}" if shown else ""
+        return f"<{self.count:,} match{'' if self.count == 1 else 'es'}{listed}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return from_columns, ({name: column.tobytes() for name, column in self._columns().items()},)

@@ -18,15 +18,8 @@ class Seam:
     """Turns pieces into Sources that own each start once. Search each list to its end before adding another piece.
 
     A `prompt` seam holds back only the starts that more text could really change, which costs a little for each piece.
+    `held` is the text from the offset `origin` on, and `start` is the first start in it not yet handed out.
     """
-
-    scanner: Scanner
-    prompt: cython.bint
-    before: Size
-    after: Size
-    held: Any
-    start: Size  # in `held`, the first start not yet handed out
-    origin: i64
 
     def __init__(self, scanner: Scanner, prompt: cython.bint) -> None:
         self.scanner, self.prompt = scanner, prompt
@@ -65,18 +58,14 @@ class Seam:
         sources.append(whole)
         return sources
 
-    @cython.cfunc
     def complete(self, source: Source) -> Size:
         """The source's length, less a last UTF-8 character that the next piece may finish."""
         if self.scanner.finder.rule.unicode and not isinstance(source.owner, str):
             for back in range(1, min(source.length, 3) + 1):
                 byte: cython.int = source.data[source.length - back]
                 if byte & 0xC0 != 0x80:
-                    return (
-                        source.length - back
-                        if byte >= (0xC0 if back == 1 else 0xE0 if back == 2 else 0xF0)
-                        else source.length
-                    )
+                    unfinished: cython.bint = byte >= (0xC0 if back == 1 else 0xE0 if back == 2 else 0xF0)
+                    return source.length - back * unfinished
         return source.length
 
     def finish(self) -> Source:

@@ -16,3 +16,4 @@ cdef class Source:
 cpdef Source in_memory(object haystack)
 cpdef Source in_file(int descriptor, Size size)
 cpdef Source in_rows(object data, object offsets)
+cdef Size row_at(const i64 *bounds, Size rows, Size row, Size unit) noexcept nogil

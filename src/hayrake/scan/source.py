@@ -74,3 +74,18 @@ def in_rows(data: object, offsets: object) -> Source:
     source.row_owner, source.bounds, source.rows = block, cython.cast(pointer[i64], block.data), block.size // 8 - 1
     source.start, source.stop = source.bounds[0], source.bounds[source.rows]
     return source
+
+
+def row_at(bounds: pointer[cython.const[i64]], rows: Size, row: Size, unit: Size) -> Size:
+    """The last row from `row` on that begins at or before `unit`, by doubling steps and then halving them.
+
+    The first step is long enough that, where matches are dense, no branch is in doubt.
+    """
+    step: Size = 8
+    while row + step < rows and bounds[row + step] <= unit:
+        row, step = row + step, 2 * step
+    while step > 1:
+        step >>= 1
+        probe: Size = min(row + step, rows - 1)
+        row += probe - row & -cython.cast(Size, bounds[probe] <= unit)
+    return row

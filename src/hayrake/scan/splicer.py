@@ -13,36 +13,27 @@ from cython.cimports.hayrake.scan.sinks import Sink, open_sink
 from cython.cimports.hayrake.scan.source import Source
 
 
-@cython.final
 @cython.cclass
 class Splicer(Sink):
     """Copies bytes with each match replaced: by the one string in `new`, or by its pattern's.
 
-    `kept` may have a byte for each pattern, nonzero if its matches stay as they are.
+    `kept` may have a byte for each pattern, nonzero if its matches stay as they are. The output is complete up to the
+    haystack's offset `copied`.
     """
-
-    new: Strings
-    kept: Block
-    source: Source
-    output: Block
-    copied: i64  # the offset in the haystack up to which the output is complete
 
     def __init__(self, want: cython.int, new: Strings, kept: Block | None) -> None:
         open_sink(self, want)
-        self.new, self.kept = new, kept
+        self.replacements, self.kept = new, kept
 
-    def rewrite(self, scanner: Scanner, source: Source) -> Block:
-        """Search the next stretch of a haystack of bytes in memory, and return as much new text as is settled."""
-        self.source, self.output = source, zeros(0)
-        self.output.reserve((source.stop - source.start) * 9 // 8)
+    def rewrite(self, scanner: Scanner, source: Source, output: Block | None = None) -> Block:
+        """Search the next stretch of a haystack of bytes in memory, and add as much new text as is settled."""
+        self.source, self.output = source, zeros(0) if output is None else output
+        self.output.reserve(self.output.size + (source.stop - source.start) * 9 // 8)
         scanner.scan(source, self)
         self.copy_to(self.candidate.start if self.undecided else source.origin + source.stop)
         output, self.source, self.output = self.output, None, None
         return output
 
-    @cfunc
-    @nogil
-    @exceptval(-1)
     def copy_to(self, offset: i64) -> cython.int:
         if offset > self.copied:
             self.output.append(self.source.data + self.copied - self.source.origin, offset - self.copied)
@@ -57,7 +48,7 @@ class Splicer(Sink):
             pattern: Size = spans[index].pattern
             if self.kept is None or not self.kept.data[pattern]:
                 self.copy_to(spans[index].start)
-                bounds = self.new.bounds + (pattern if self.new.count > 1 else 0)
-                self.output.append(self.new.data + bounds[0], bounds[1] - bounds[0])
+                bounds = self.replacements.bounds + (pattern if self.replacements.count > 1 else 0)
+                self.output.append(self.replacements.data + bounds[0], bounds[1] - bounds[0])
                 self.copied = spans[index].end
         return 0

@@ -8,6 +8,7 @@ import stat
 
 from hayrake.scan.seam import Seam
 from hayrake.scan.source import in_file
+from hayrake.sources.archives import PIECE_SIZE, compression_of, decompressed_pieces, sniff
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,23 +18,17 @@ if TYPE_CHECKING:
     from hayrake.scan.scanner import Scanner
     from hayrake.scan.source import Source
 
-PIECE_SIZE = 1 << 20
-# How each compressed format begins. For bzip2 that is "BZh", a digit, and then one of these, as text can start "BZh".
-MAGIC = {b"\x1f\x8b\x08": "gz", b"\xfd7zXZ\x00": "xz", b"\x28\xb5\x2f\xfd": "zst", b"\x50\x2a\x4d\x18": "zst"}
-BZIP2_BLOCKS = (b"1AY&SY", b"\x17rE8P\x90")
-MAGIC_SIZE = 10
+__all__ = ["PIECE_SIZE", "compression_of", "decompressed_pieces", "file_sources", "joined", "read_pieces", "sniff"]
 
-
-def compression_of(head: bytes) -> str | None:
-    """The format of a file that begins so, as xopen names it. Names lie, so only the content counts."""
-    if head.startswith(b"BZh") and head[4:MAGIC_SIZE] in BZIP2_BLOCKS:
-        return "bz2"
-    return next((name for magic, name in MAGIC.items() if head.startswith(magic)), None)
+SHARED_PIECE_SIZE = 2 << 20  # enough work for threads to share
 
 
 def read_pieces(file: BinaryIO, size: int = PIECE_SIZE) -> Iterator[bytes]:
     """What is left of a file. A pipe's bytes come as they arrive."""
-    read = file.read1 if isinstance(file, io.BufferedReader) else file.read
+    read = file.read
+    if isinstance(file, io.BufferedReader):
+        # `read1` cannot tell a file that would block from one that has ended.
+        read = file.read if isinstance(file.raw, io.FileIO) and not os.get_blocking(file.fileno()) else file.read1
     while True:
         piece: Any = read(size)
         if piece is None:
@@ -45,38 +40,41 @@ def read_pieces(file: BinaryIO, size: int = PIECE_SIZE) -> Iterator[bytes]:
         yield piece
 
 
-def decompressed_pieces(file: BinaryIO, compression: str, name: str) -> Iterator[bytes]:
-    from xopen import xopen
-
-    try:
-        with xopen(file, "rb", threads=0, format=compression) as archive:
-            yield from read_pieces(archive)
-    except MemoryError:
-        raise
-    except Exception as error:  # each codec has an exception of its own
-        raise OSError(f"{name}: the {compression} archive is truncated or damaged ({error})") from error
-
-
-def joined(scanner: Scanner, pieces: Iterable[bytes]) -> Iterator[Source]:
-    seam = Seam(scanner, False)
+def joined(scanner: Scanner, pieces: Iterable[bytes], prompt: bool = False) -> Iterator[Source]:
+    seam = Seam(scanner, prompt)
     for piece in pieces:
         yield from seam.add(piece)
     yield seam.finish()
 
 
-def file_sources(scanner: Scanner, haystack: Any, in_memory: bool = False) -> Iterator[Source]:
+def file_sources(scanner: Scanner, haystack: Any, in_memory_only: bool = False) -> Iterator[Source]:
     """The contents of a path, decompressed, or of a binary file object as it is. Search each before taking the next.
 
-    Unless they must be `in_memory`, a large plain file is one Source, which the threads read for themselves.
+    Unless they must be `in_memory_only`, a large plain file is one Source, which the threads read for themselves.
     """
+    size = PIECE_SIZE if scanner.threads == 1 else SHARED_PIECE_SIZE
+    if isinstance(haystack, io.TextIOBase):  # whose `read` might fail first, on a byte that it cannot decode
+        raise TypeError("a file to search must be opened in binary mode, with 'rb'")
     if not isinstance(haystack, os.PathLike):
-        yield from joined(scanner, read_pieces(haystack))
+        yield from plain_sources(scanner, haystack, size, in_memory_only)
         return
-    with open(haystack, "rb") as file:
-        status = os.fstat(file.fileno())
-        if compression := compression_of(file.peek(MAGIC_SIZE)):
-            yield from joined(scanner, decompressed_pieces(file, compression, os.fsdecode(haystack)))
-        elif stat.S_ISREG(status.st_mode) and status.st_size > PIECE_SIZE and not in_memory:
-            yield in_file(file.fileno(), status.st_size)
+    with open(haystack, "rb") as opened:
+        compression, file = sniff(opened)
+        if compression:
+            yield from joined(scanner, decompressed_pieces(file, compression, os.fsdecode(haystack), size))
         else:
-            yield from joined(scanner, read_pieces(file))
+            yield from plain_sources(scanner, file, size, in_memory_only)
+
+
+def plain_sources(scanner: Scanner, file: Any, size: int, in_memory_only: bool) -> Iterator[Source]:
+    # A wrapper such as GzipFile has a descriptor too, but not for the bytes that it gives.
+    raw = file.raw if type(file) is io.BufferedReader else file
+    status = os.fstat(raw.fileno()) if type(raw) is io.FileIO and raw.readable() else None
+    if not status or not stat.S_ISREG(status.st_mode):
+        yield from joined(scanner, read_pieces(file, size), prompt=True)
+    elif status.st_size <= PIECE_SIZE or in_memory_only or file.tell():
+        yield from joined(scanner, read_pieces(file, size))
+    else:
+        with open(os.dup(file.fileno()), "rb", buffering=0) as own:  # the caller may close theirs between two matches
+            file.seek(status.st_size)
+            yield in_file(own.fileno(), status.st_size)

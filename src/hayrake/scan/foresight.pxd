@@ -1,0 +1,23 @@
+from hayrake.base.memory cimport Block
+from hayrake.base.types cimport Size, i64
+from hayrake.engines.dictionary cimport Dictionary
+from hayrake.scan.chunk cimport Chunk
+from hayrake.scan.scanner cimport Scanner
+from hayrake.scan.sinks cimport Sink
+from hayrake.scan.source cimport Source
+from hayrake.scan.words cimport WordTest
+
+cdef class Foresight(Sink):
+    cdef Scanner scanner
+    cdef Dictionary dictionary
+    cdef WordTest words
+    cdef Chunk chunk
+    cdef Block spans
+    cdef bint at_end, at_dot
+    cdef i64 origin
+    cdef Size position
+
+    cdef Size foresee(self, Source tail, Sink sink) except -1
+    cdef int look_at_end(self) except -1
+    cdef bint any_open(self, i64 first, i64 stop) except -1
+    cdef bint is_open(self, Size rival) except -1

@@ -1,0 +1,130 @@
+"""`Foresight`: which matches at the very end of a stream are certain already.
+
+The scan stops at the first start that more text could change. Past it, the text is searched as if it had ended, and
+those matches count that no *open* start can upset: one where a key may yet complete, or fail its word test.
+"""
+
+from __future__ import annotations
+
+import cython
+from cython import cfunc, exceptval, nogil, pointer
+from cython.cimports.hayrake.base.memory import Block, zeros
+from cython.cimports.hayrake.base.types import Bytes, Size, i64, u32
+from cython.cimports.hayrake.engines.dictionary import Dictionary
+from cython.cimports.hayrake.scan.chunk import Chunk
+from cython.cimports.hayrake.scan.layout import EVERY, FIRST, SHORTEST, Span
+from cython.cimports.hayrake.scan.scanner import Scanner
+from cython.cimports.hayrake.scan.sinks import Sink, open_sink
+from cython.cimports.hayrake.scan.source import Source
+from cython.cimports.hayrake.scan.words import WordTest
+from cython.cimports.libc.string import memcmp
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+ANY_KEY = cython.declare(Size, 1 << 32)
+
+
+@cython.final
+@cython.cclass
+class Foresight(Sink):
+    """For exact search. The end of a match is unsettled if it is `at_end`, or `at_dot` before a last full stop."""
+
+    def __init__(self, scanner: Scanner) -> None:
+        finder: Any = scanner.finder
+        self.scanner, self.dictionary, self.words = scanner, finder.dictionary, finder.words
+        self.chunk, self.spans = Chunk(finder.rule), zeros(0)
+
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def take(self, spans: pointer[cython.const[Span]], count: Size) -> cython.int:
+        return self.spans.append(spans, count * cython.sizeof(Span))
+
+    def foresee(self, tail: Source, sink: Sink) -> Size:
+        """How many of `spans` are sure to be the sink's next matches. `tail` is all that it has not been given."""
+        chunk: Chunk = self.chunk
+        chunk.load(tail, tail.start, tail.stop)
+        self.look_at_end()
+        self.origin, self.position = tail.origin, 0
+        end: i64 = tail.origin + tail.length
+        if sink.want == EVERY:  # nothing after the first open start can count, and there may be very much of it
+            self.any_open(0, end)
+            tail.stop = chunk.unit_at(self.position) + 1 if self.position < chunk.starts else tail.stop
+        open_sink(self, sink.want)
+        self.barrier, self.undecided, self.candidate, self.spans.size = sink.barrier, sink.undecided, sink.candidate, 0
+        self.scanner.scan(tail, self)
+        spans = cython.cast(pointer[Span], self.spans.data)
+        count: Size = self.spans.size // cython.sizeof(Span)
+        barrier: i64 = sink.barrier
+        for index in range(count):
+            span = spans[index]
+            if (self.at_end and span.end == end) or (self.at_dot and span.end == end - 1):
+                return index
+            if sink.want != SHORTEST and self.any_open(barrier, span.start):
+                return index
+            if sink.selects and sink.want != SHORTEST and self.is_open(span.pattern if sink.want == FIRST else ANY_KEY):
+                return index
+            barrier = span.end if sink.selects else 0
+        return count
+
+    def look_at_end(self) -> cython.int:
+        if self.words is not None:
+            chunk: Chunk = self.chunk
+            edge: Bytes = chunk.text + chunk.length
+            chunk.copy.data[chunk.lead + chunk.length] = 97  # the worst that could come next is a letter
+            self.at_end = not self.words.closes(edge, chunk.lead + chunk.length, 1)
+            self.at_dot = self.words.dot_joins and (edge - 1)[0] == 46 and not self.words.joins[46]
+        return 0
+
+    def any_open(self, first: i64, stop: i64) -> cython.bint:
+        """Move `position` on to the first open start between these offsets, or else to `stop`."""
+        while self.position < self.chunk.starts:
+            if not self.chunk.rule.unicode or self.chunk.text[self.position] & 0xC0 != 0x80:
+                offset: i64 = self.origin + self.chunk.unit_at(self.position)
+                if offset >= stop:
+                    break
+                if offset >= first and self.is_open(ANY_KEY):
+                    return True
+            self.position += 1
+        return False
+
+    def is_open(self, rival: Size) -> cython.bint:
+        """Whether a key with an id below `rival` is in doubt at `position`."""
+        text: Bytes = self.chunk.text + self.position
+        left: Size = self.chunk.length - self.position
+        if self.words is not None and not self.words.opens(text, self.chunk.lead + self.position, left):
+            return False
+        if self.at_dot and left > 1 and has_key(self.dictionary, text, left - 1, True, False, rival):
+            return True
+        return has_key(self.dictionary, text, left, self.at_end, True, rival)
+
+
+@cfunc
+@exceptval(check=False)
+def has_key(
+    keys: Dictionary, text: Bytes, length: Size, equal: cython.bint, longer: cython.bint, rival: Size
+) -> cython.bint:
+    """Whether a key below `rival` is `equal` to the text, or is `longer` and begins with it."""
+    low: Size = 0
+    high: Size = keys.count
+    while low < high:
+        middle: Size = (low + high) // 2
+        key: u32 = keys.order[middle]
+        size: Size = keys.bounds[key + 1] - keys.bounds[key]
+        ordering: cython.int = memcmp(keys.text + keys.bounds[key], text, min(size, length))
+        if ordering < 0 or (ordering == 0 and size < length):
+            low = middle + 1
+        else:
+            high = middle
+    for index in range(low, keys.count if rival else 0):
+        key = keys.order[index]
+        size = keys.bounds[key + 1] - keys.bounds[key]
+        if size < length or memcmp(keys.text + keys.bounds[key], text, length):
+            break
+        if key < rival and (longer if size > length else equal):
+            return True
+        if not longer:
+            break
+    return False

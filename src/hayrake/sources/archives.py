@@ -1,0 +1,87 @@
+"""Compressed files: how to tell them, and their contents in pieces."""
+
+from __future__ import annotations
+
+import io
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any, BinaryIO
+
+# Text can start "BZh", so for bzip2 the level and the first block's own magic count too.
+MAGIC = {
+    b"\x1f\x8b\x08": "gz",
+    b"\xfd7zXZ\x00": "xz",
+    b"\x28\xb5\x2f\xfd": "zst",
+    b"\x50\x2a\x4d\x18": "zst",  # pzstd begins with a skippable frame
+    **{b"BZh%d" % level + block: "bz2" for level in range(1, 10) for block in (b"1AY&SY", b"\x17rE8P\x90")},
+}
+MAGIC_SIZE = 10
+PIECE_SIZE = 256 << 10  # still in the second-level cache when it is searched
+
+
+def compression_of(head: bytes) -> str | None:
+    """The format of a file that begins so, as xopen names it. Names lie, so only the content counts."""
+    return next((name for magic, name in MAGIC.items() if head.startswith(magic)), None)
+
+
+class Rewound(io.RawIOBase):
+    """A pipe, with the bytes that were read from it put back."""
+
+    def __init__(self, head: bytes, rest: io.BufferedReader) -> None:
+        self.head, self.rest = io.BytesIO(head), rest
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self.head.readinto(buffer) or io.BytesIO(self.rest.read1(len(buffer))).readinto(buffer)
+
+
+def sniff(file: io.BufferedReader) -> tuple[str | None, io.BufferedReader]:
+    """The file's compression, and the file to read from now. A pipe is waited for only while it may be an archive."""
+    head = file.peek(MAGIC_SIZE)
+    if not 0 < len(head) < MAGIC_SIZE:
+        return compression_of(head), file
+    head = b""
+    while any(magic.startswith(head) for magic in MAGIC) and (byte := file.read(1)):
+        head += byte
+    return compression_of(head), io.BufferedReader(Rewound(head, file))
+
+
+def decompressed_pieces(file: BinaryIO, compression: str, name: str, size: int = PIECE_SIZE) -> Iterator[bytes]:
+    try:
+        if compression == "bz2":
+            from bz2 import BZ2Decompressor
+
+            yield from every_stream(file, BZ2Decompressor, size)
+        elif compression == "xz":
+            from lzma import FORMAT_XZ, LZMADecompressor
+
+            yield from every_stream(file, lambda: LZMADecompressor(FORMAT_XZ), size)
+        else:
+            from xopen import xopen
+
+            with xopen(file, "rb", threads=0, format=compression) as archive:
+                while piece := archive.read(size):
+                    yield piece
+    except (MemoryError, ImportError):
+        raise
+    except Exception as error:  # each codec has an exception of its own
+        raise OSError(f"{name}: the {compression} archive is truncated or damaged ({error})") from error
+
+
+def every_stream(file: BinaryIO, new_decompressor: Callable[[], Any], size: int) -> Iterator[bytes]:
+    """`bz2.open` and `lzma.open` take a damaged second stream, or the padding before one, for the end of the file."""
+    data = b""
+    while data or (data := file.read(io.DEFAULT_BUFFER_SIZE)):
+        if data := data.lstrip(b"\0"):
+            decompressor = new_decompressor()
+            while not decompressor.eof:
+                if decompressor.needs_input and not data and not (data := file.read(io.DEFAULT_BUFFER_SIZE)):
+                    raise EOFError("it ends too soon")
+                if piece := decompressor.decompress(data, size):
+                    yield piece
+                data = b""
+            data = decompressor.unused_data
