@@ -43,7 +43,9 @@ def atomic_write(path: str | bytes | os.PathLike[str] | os.PathLike[bytes]) -> I
     mode = 0o600 if old else 0o666
     unnamed = open_unnamed(folder, mode)
     try:
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode) if unnamed is None else unnamed, "wb") as file:
+        with open(
+            os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode) if unnamed is None else unnamed, "wb"
+        ) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())

@@ -4,8 +4,7 @@ from hayrake.scan.scanner cimport Scanner
 from hayrake.scan.sinks cimport Collector
 
 cdef class Replacer:
-    cdef object choices
-    cdef tuple keys
+    cdef object choices, keys
     cdef int form
     cdef int checked  # 1 once it is known to suit bytes, and 2 a str
     cdef Size size, longest_patched

@@ -151,8 +151,7 @@ class Replacer:
             match = matches.match_at(index)
             new = self.choices(match, sliced(text, match[0], match[1]))
         elif self.form == BY_ID:
-            with cython.boundscheck(True):
-                new = self.choices[pattern]
+            new = self.choices[cython.cast(object, pattern)]  # checked, in case the list has shrunk
         elif self.keys[pattern] in self.choices:
             new = self.choices[self.keys[pattern]]
         else:

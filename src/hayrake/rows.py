@@ -1,4 +1,4 @@
-"""The calls on columns. Rows go through the scan in batches, so the cost of starting a search is shared by thousands."""
+"""The calls on columns. Rows go through the scan in batches, so thousands share the cost of starting a search."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ def replace_rows(matcher: Matcher, container: object, new: Any) -> Any:
     if callable(new):
         return column.of_texts([replaced_one_by_one(matcher, rows, new) for rows in column.parts])
     rows: Rows = column.parts[0]
-    table, kept = replacement_table(matcher, new, rows.typed and rows.unicode)
+    table, kept = replacement_table(matcher, new, bool(rows.typed and rows.unicode))
     if rows.unicode and not isinstance(rows, ObjectRows):
         str(table.text, "utf-8")  # Arrow's strings cannot hold a lone surrogate
     splicer = RowSplicer(matcher._replace_want, table, kept)

@@ -40,9 +40,9 @@ Column: TypeAlias = Iterable[Any] | ArrowStream
 Series = TypeVar("Series", bound=PolarsSeries)
 
 Kind: TypeAlias = Literal["overlapping", "leftmost-longest", "leftmost-first", "earliest-end"]
-Algorithm: TypeAlias = Literal["auto", "sieve", "naive", "kmp", "boyer-moore", "horspool", "rabin-karp", "aho-corasick", "head-body"]
 WordRule: TypeAlias = Literal["text", "strict", "indicator"]
-# Cython takes `bool` and `int` in a signature as orders to convert or refuse. Under these names the arguments
+# Cython takes `str`, `bool` and `int` in a signature as orders to convert or refuse. Under these names the arguments
 # reach the library's own checks, whose messages say more.
+Algorithm: TypeAlias = str
 Flag: TypeAlias = bool
 Number: TypeAlias = int

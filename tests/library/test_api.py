@@ -217,3 +217,12 @@ def test_a_plain_search_imports_nothing_heavy():
     )
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {name.partition(".")[0] for name in imported}.isdisjoint(["typing", "re", "collections", "numpy", "json"])
+
+
+def test_distances_and_strands_go_wherever_matches_do():
+    matches = Matcher(["AAGC"], dna=True, both_strands=True, max_mismatches=1).find_all("TAAGGTTTTGCTTT")
+    rows = [(*match, match.distance, match.strand) for match in matches]
+    assert {(1, 5, 0, 1, "+"), (9, 13, 0, 0, "-")} <= set(rows)
+    for same in (matches, matches[:], pickle.loads(pickle.dumps(matches))):
+        assert pl.DataFrame(same).rows() == [tuple(row.values()) for row in pa.table(same).to_pylist()] == rows
+    assert repr(pickle.loads(pickle.dumps(matches[0]))) == "Match(start=1, end=5, pattern_id=0, distance=1, strand='+')"

@@ -12,7 +12,7 @@ TEXTS = ["ushers", "he " * 200_000, ""]
 
 @pytest.fixture(scope="module")
 def matcher():
-    matcher = Matcher(["he", "she", "hers"], labels="a b c".split(), threads=2)
+    matcher = Matcher(["he", "she", "hers"], labels=["a", "b", "c"], threads=2)
     matcher._tuned(2, 100).count(TEXTS[1])  # so that there are threads for `fork` to lose
     return matcher
 
@@ -39,5 +39,7 @@ def test_matchers_and_matches_travel_between_processes(matcher, method):
 def test_dask_workers(matcher):
     with Client(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as client:
         texts = dask.bag.from_sequence(TEXTS, npartitions=2)
-        assert texts.map(matcher.count).compute() == texts.map_partitions(matcher.count_rows).compute() == [3, 200_000, 0]
+        assert (
+            texts.map(matcher.count).compute() == texts.map_partitions(matcher.count_rows).compute() == [3, 200_000, 0]
+        )
         assert client.submit(Matcher.find_all, client.scatter(matcher), "she").result() == matcher.find_all("she")

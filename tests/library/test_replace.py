@@ -68,7 +68,12 @@ def test_a_result_that_loses_its_wide_characters_equals_a_plain_str():
 
 def test_other_sequences_and_mappings():
     matcher = Matcher(["a", "b"])
-    for new in (np.array(["1", "2"]), iter("12"), {"x": "1", "y": "2"}.values(), MappingProxyType({"a": "1", "b": "2"})):
+    for new in (
+        np.array(["1", "2"]),
+        iter("12"),
+        {"x": "1", "y": "2"}.values(),
+        MappingProxyType({"a": "1", "b": "2"}),
+    ):
         assert matcher.replace("ab", new) == "12"
     assert matcher.replace("ab", defaultdict(str, a="1")) == "1b"
     assert matcher.replace("ab", {}) == "ab"

@@ -20,7 +20,17 @@ from support import options, searches
 from hayrake import Matcher
 from hayrake.options import KINDS
 
-ROWS = ["ushers", None, "", "s", "he", "上海 SHE é hers", "nothing in this row, which is a long one " * 5, None, "he"] * 3
+ROWS = [
+    "ushers",
+    None,
+    "",
+    "s",
+    "he",
+    "上海 SHE é hers",
+    "nothing in this row, which is a long one " * 5,
+    None,
+    "he",
+] * 3
 BINARY_ROWS = [row if row is None else row.encode() for row in ROWS]
 
 
@@ -271,3 +281,26 @@ def test_no_other_library_is_needed(column, absent):
     code = f"import sys; sys.modules.update(dict.fromkeys({absent.split()})); import hayrake; c = {column}\n"
     code += "m = hayrake.Matcher(['he']); print(*m.count_rows(c), *m.replace_rows(c, 'o'))"
     assert subprocess.check_output([sys.executable, "-c", code]) == b"1 so\n"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"wildcard": "C"},
+        {"max_mismatches": 1},
+        {"max_edits": 1},
+        {"max_edits": 2, "kind": "leftmost-longest", "ignore_case": True},
+        {"max_edits": 1, "whole_words": True, "kind": "earliest-end"},
+        {"dna": True, "both_strands": True},
+        {"dna": True, "both_strands": True, "max_mismatches": 1},
+    ],
+    ids=str,
+)
+def test_inexact_matchers(options):
+    rng = random.Random(1)
+    rows = [None, *("".join(rng.choices("AAACCGGTTT aé", k=rng.randrange(30))) for _ in range(400)), "ACGT" * 900]
+    matcher = Matcher(["ACGT", "TTA", "GATTACA"], **options)
+    for column in (rows, pa.array(rows), pl.Series(rows)):
+        check_rows(matcher, column, rows)
+    check_rows(matcher._tuned(2, 3), rows, rows)
+    check_rows(matcher, rows[-1:] * 3, rows[-1:] * 3)

@@ -270,3 +270,28 @@ def test_a_failed_save_leaves_the_old_file(small):
         python(limit + "Matcher(['new']).save(sys.argv[1])", small)
     assert b"File too large" in raised.value.stderr
     assert (small.read_bytes(), list(small.parent.iterdir())) == (before, [small])
+
+
+@pytest.mark.parametrize(
+    ("patterns", "options"),
+    [
+        (["41 ?? 47", "54"], {"hex": True}),
+        ([b"A\xffG"], {"wildcard": b"\xff"}),
+        (["GATTACA", "ACGT"], {"max_edits": 1, "ignore_case": True}),
+        (["AAC", "GAT"], {"dna": True, "both_strands": True}),
+        (["GRATYC" * 4, "ACGTN"], {"dna": True, "both_strands": True, "max_mismatches": 1}),
+    ],
+)
+def test_inexact_matchers_survive(tmp_path, patterns, options):
+    matcher, haystack = Matcher(patterns, **options), b"ACGTTGAATTCGATACAACG" * 9
+    matcher.save(tmp_path / "saved")
+    for twin in (Matcher.load(tmp_path / "saved"), pickle.loads(pickle.dumps(matcher))):
+        assert same(twin, matcher)
+        assert twin.find_all(haystack) == matcher.find_all(haystack) != matcher.find_all(b"")
+
+
+def test_a_file_holds_no_stray_memory(tmp_path):
+    code = "Matcher([str(n**3) for n in range(3000)] + ['É', 'x' * 99], ignore_case=True).save(sys.argv[1])"
+    for filler in ("85", "170"):
+        python(code, tmp_path / filler, MALLOC_PERTURB_=filler)
+    assert (tmp_path / "85").read_bytes() == (tmp_path / "170").read_bytes()

@@ -33,7 +33,9 @@ def test_large_chunks_among_small_ones(search, options, seed):
 
 def certain_matches(patterns, text, **options):
     """The matches that come first however the text goes on: not at all, or with the rest of a pattern, or a word."""
-    endings = {pattern[place:] + more for pattern in patterns for place in range(len(pattern) + 1) for more in ("", "z")}
+    endings = {
+        pattern[place:] + more for pattern in patterns for place in range(len(pattern) + 1) for more in ("", "z")
+    }
     futures = [oracle.find_all(patterns, text + ending, **options) for ending in endings | {".z"}]
     return [step[0] for step in itertools.takewhile(lambda step: len(set(step)) == 1, zip(*futures, strict=False))]
 

@@ -45,6 +45,5 @@ assert_type(pl.DataFrame(matcher.find_all_rows(texts)), pl.DataFrame)
 
 Matcher([1])  # type: ignore[list-item]
 Matcher(["he"], kind="longest")  # type: ignore[arg-type]
-Matcher(["he"], algorithm="fast")  # type: ignore[arg-type]
 matcher.count(texts)  # type: ignore[arg-type]
 matcher.replace("she", 3)  # type: ignore[call-overload]

@@ -7,7 +7,7 @@ import nanoarrow as na
 
 def export_stream(columns: dict[str, memoryview]) -> object:
     count = len(columns["start"])
-    types = {"q": na.int64(False), "i": na.int32(False), "B": na.large_string(False)}
+    types = {"l": na.int64(False), "i": na.int32(False), "B": na.large_string(False)}
     fields, children = {}, []
     for name, column in columns.items():
         # A column of bytes is one of one-character strings.

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import cython
 from cython import cfunc, exceptval, nogil, pointer
-from cython.cimports.hayrake.base.memory import Block, zeros
+from cython.cimports.hayrake.base.memory import zeros
 from cython.cimports.hayrake.base.types import Bytes, Size, i64, u32
 from cython.cimports.hayrake.engines.dictionary import Dictionary
 from cython.cimports.hayrake.scan.chunk import Chunk
@@ -16,7 +16,6 @@ from cython.cimports.hayrake.scan.layout import EVERY, FIRST, SHORTEST, Span
 from cython.cimports.hayrake.scan.scanner import Scanner
 from cython.cimports.hayrake.scan.sinks import Sink, open_sink
 from cython.cimports.hayrake.scan.source import Source
-from cython.cimports.hayrake.scan.words import WordTest
 from cython.cimports.libc.string import memcmp
 
 TYPE_CHECKING = False

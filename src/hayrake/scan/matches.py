@@ -53,12 +53,12 @@ class Matches:
     @property
     def starts(self) -> memoryview:
         """Where each match starts (int64)."""
-        return memoryview(self.start_column).cast("q")
+        return memoryview(self.start_column).cast("l")
 
     @property
     def ends(self) -> memoryview:
         """Where each match ends, exclusive (int64)."""
-        return memoryview(self.end_column).cast("q")
+        return memoryview(self.end_column).cast("l")
 
     @property
     def pattern_ids(self) -> memoryview:
@@ -80,7 +80,7 @@ class Matches:
         """The row of each match (int64), from `find_all_rows`."""
         if self.row_column is None:
             raise AttributeError("only the matches from find_all_rows have rows")
-        return memoryview(self.row_column).cast("q")
+        return memoryview(self.row_column).cast("l")
 
     def tolist(self) -> list[tuple[int, int, int]]:
         """Plain `(start, end, pattern_id)` tuples."""

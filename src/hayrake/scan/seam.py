@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import cython
-from cython.cimports.hayrake.base.types import Size, i64
+from cython.cimports.hayrake.base.types import Size
 from cython.cimports.hayrake.scan.scanner import Scanner
 from cython.cimports.hayrake.scan.source import Source, in_memory
 

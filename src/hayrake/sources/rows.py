@@ -131,7 +131,9 @@ class ObjectRows(Rows):
             length: Size = PyUnicode_GET_LENGTH(item)
             self.scratch.reserve(4 * length)
             text[0] = self.scratch.data
-            return encode_utf8(cython.cast(Bytes, PyUnicode_DATA(item)), length, PyUnicode_KIND(item), self.scratch.data)
+            return encode_utf8(
+                cython.cast(Bytes, PyUnicode_DATA(item)), length, PyUnicode_KIND(item), self.scratch.data
+            )
         if is_null(item):
             return -1
         name = type(item).__name__
