@@ -30,6 +30,11 @@ def is_ascii(text: Bytes, size: Size) -> cython.bint:
 @exceptval(check=False)
 def read_bases(text: Bytes, size: Size, table: Bytes, out: pointer[u8]) -> cython.bint:
     """Look each byte up in a table that treats all but the letters alike, and both cases alike. Say if all is ASCII."""
+    if not v.HAS_LOOKUP16:
+        plain = is_ascii(text, size)
+        for index in range(size):
+            out[index] = table[text[index]]
+        return plain
     seen = v.o_splat(0)
     other = v.o_splat(table[0])
     for index in range((size + v.OCTETS - 1) // v.OCTETS):
