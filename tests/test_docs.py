@@ -1,4 +1,4 @@
-"""The examples in the docs: `pycon` blocks run as doctests, and `console` blocks in a shell, in one empty folder a page."""
+"""The examples in the docs: `pycon` blocks run as doctests and `console` blocks in a shell, in an empty folder."""
 
 import doctest
 import os
