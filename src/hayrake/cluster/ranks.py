@@ -181,5 +181,5 @@ class Worker:
                 number, result, last = crew.collect(naps.next())
             except Empty:
                 continue
-            self.post.send_result(number, result, last, partial(crew.release, number, len(result)))
+            self.post.send_result(number, result, last, partial(crew.release, number, result))
             naps = Naps()

@@ -5,6 +5,8 @@ from __future__ import annotations
 import threading
 from queue import SimpleQueue
 
+from hayrake.jobs.searcher import recycle
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -65,14 +67,15 @@ class Crew:
 
     def deliver(self, number: int, result: Any, receive: Callable[[Any], None]) -> None:
         receive(result)
-        self.release(number, len(result))
+        self.release(number, result)
 
-    def release(self, number: int, size: int) -> None:
+    def release(self, number: int, result: Any) -> None:
         with self.room:
-            self.backlog -= size
+            self.backlog -= len(result)
             if left := self.unreleased.pop(number) - 1:
                 self.unreleased[number] = left
             self.room.notify_all()
+        recycle(result)
 
     def stop(self) -> None:
         with self.room:

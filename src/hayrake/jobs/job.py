@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from hayrake.jobs.plan import SMALLEST_PIECE, Plan
 from hayrake.jobs.reader import Reader
+from hayrake.jobs.searcher import recycle
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Iterator
     from typing import Any, Protocol
 
+    from hayrake.base.memory import Block
     from hayrake.jobs.crew import Report
     from hayrake.jobs.decoding import Decoding
     from hayrake.jobs.plan import Piece
@@ -54,7 +56,7 @@ class Job:
             if threads > 1 and piece.cost >= min(self.plan.smallest, SMALLEST_PIECE):
                 self.run_on_threads(threads, piece, pieces)
                 return
-            self.receive(self.reader.run(piece.steps, self.receive))
+            self.receive_own(self.reader.run(piece.steps, self.receive_own))
             self.progress(piece.reached)
             if self.receiver.finished:
                 break
@@ -100,6 +102,10 @@ class Job:
     def retire(self, piece: Piece) -> None:
         self.plan.density = max(piece.result_size / (piece.cost + 1), self.plan.density / 2)
         self.progress(piece.reached)
+
+    def receive_own(self, result: Block) -> None:
+        self.receive(result)
+        recycle(result)
 
     def receive(self, result: object) -> None:
         self.matcher._check_file()

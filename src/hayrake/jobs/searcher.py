@@ -20,6 +20,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+SMALL_RESULT = cython.declare(Size, 32 << 10)
+RESULT_ROOM = cython.declare(Size, 2 * FLUSH_SIZE)
+# Fresh memory costs more to fault in than a dense result does to write, so results are used again.
+spare_results = cython.declare(list, [])
+
+
+def recycle(result: Block) -> None:
+    """Call this for a result that nothing will read again."""
+    if result.capacity == RESULT_ROOM and len(spare_results) < 64:
+        spare_results.append(result)
+
 
 def entry_size(entry: pointer[cython.const[Entry]]) -> Size:
     return cython.sizeof(Entry) + entry.spans * cython.sizeof(Span) + (entry.size + 7 & -8)
@@ -59,6 +70,7 @@ class Searcher(Sink):
             or next_byte(patterns.data, 0, patterns.size, terminator) < patterns.size
         )
         self.worker, self.window, self.result = Worker(scanner.finder, scanner.chunk_size), Source(), zeros(0)
+        self.result.reserve(RESULT_ROOM)
 
     def begin(self, name: bytes) -> None:
         self.restart()
@@ -79,7 +91,14 @@ class Searcher(Sink):
 
     def drain(self) -> Block:
         """Hand over the result so far."""
-        result, self.result = self.result, zeros(0)
+        result: Block = self.result
+        if result.size < SMALL_RESULT:
+            result = zeros(0)
+            result.append(self.result.data, self.result.size)
+        else:
+            self.result = spare_results.pop() if spare_results else zeros(0)
+        self.result.size = 0
+        self.result.reserve(RESULT_ROOM)
         return result
 
     def restart(self) -> cython.void:
@@ -98,7 +117,6 @@ class Searcher(Sink):
         if self.result.size >= FLUSH_SIZE:
             with cython.gil:
                 self.send(Searcher.drain(self))
-                self.result.reserve(3 * FLUSH_SIZE // 2)
         header = Entry(kind, count, size, offset, number)
         self.last_entry: Size = self.result.size
         total: Size = entry_size(cython.address(header))
