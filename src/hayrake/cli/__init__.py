@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -31,6 +32,9 @@ def main(arguments: list[str] | None = None) -> int:
         complain("out of memory")
     except (ValueError, ImportError, RuntimeError) as error:
         complain(str(error))
+    finally:
+        if arguments is None:  # the process is ending, and a last collection would add a tenth to a small job
+            gc.freeze()
     return ERROR
 
 
@@ -40,6 +44,7 @@ def dispatch(words: list[str]) -> int:
 
         return run_other(words)
     settings = parse(COMMANDS[words[0]].flags, words[1:])
+    settings.command = words[0]
     if settings.help or settings.version:
         from hayrake.cli.manual import run_other
 

@@ -15,6 +15,7 @@ from hayrake.jobs.selection import FIELD_BREAK, UNLIMITED, LineRules
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from hayrake.cli.parsing import Settings
+    from hayrake.jobs.decoding import Decoding
 
 COLOURS = {"ms": "01;31", "mc": "01;31", "fn": "35", "ln": "32", "bn": "32", "se": "36"}
 
@@ -95,4 +96,18 @@ def run(settings: Settings) -> int:
         rules = line_rules(settings, style, recipe)
         matcher = session.build(recipe)
         printer = LinePrinter(rules, style, session.write, session.complain)
-        return session.search(matcher, Task(session.decoding(matcher, "lines"), LineSearcher, rules), printer)
+        decoding = session.decoding(matcher, "lines")
+        start = plain_input_offset(decoding) if session.paths == [None] and settings.max_count else None
+        status = session.search(matcher, Task(decoding, LineSearcher, rules), printer)
+        if start is not None and printer.input_done and printer.selected_to >= 0:
+            os.lseek(0, min(start + printer.selected_to, os.fstat(0).st_size), os.SEEK_SET)
+        return status
+
+
+def plain_input_offset(decoding: Decoding) -> int | None:
+    """Where standard input stands, if -m can leave it just after the last selected line, for the next reader."""
+    try:
+        offset = os.lseek(0, 0, os.SEEK_CUR)
+        return None if os.pread(0, 16, offset).startswith(tuple(decoding.signatures())) else offset
+    except OSError:
+        return None

@@ -67,7 +67,7 @@ class LinePrinter(Printer):
     binary: cython.bint
     withheld: cython.bint  # a line that was due is not text
     owed: i64  # lines of context after the last selected one
-    printed_to = cython.declare(i64, visibility="readonly")  # the offset just past the last line printed
+    printed_to: i64  # the offset just past the last line printed
     selected_to = cython.declare(i64, visibility="readonly")
     held: Block  # the latest entries that were not printed, from `held_start`
     held_start: Size

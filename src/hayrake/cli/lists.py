@@ -35,8 +35,12 @@ class StringsBuilder:
         bounds = cython.cast(pointer[i64], self.offsets.data) + index
         return cython.cast(cython.p_const_char, self.text.data)[bounds[0] : bounds[1]]
 
-    def add_lines(self, lines: bytes) -> None:
-        """Add each line that is not blank. Any line may end in CR, and begin with a BOM, as in joined lists."""
+    def add_lines(self, lines: bytes, strip: cython.bint) -> Size:
+        """Add each line that is not blank. Any line may end in CR, and begin with a BOM, as in joined lists.
+
+        Return the offset of the first that keeps a space at either end, or -1.
+        """
+        spaced: Size = -1
         data: Bytes = cython.cast(Bytes, lines)
         size: Size = len(lines)
         self.text.reserve(self.text.size + size)
@@ -49,13 +53,18 @@ class StringsBuilder:
             end: Size = min(next_newline, next_return)
             if end - start >= 3 and load32(data + start) & 0xFFFFFF == BYTE_ORDER_MARK:
                 start += 3
-            visible: Size = start
-            while visible < end and data[visible] in (ord(" "), ord("\t")):
-                visible += 1
-            if visible < end:
-                self.text.append(data + start, end - start)
+            first, past = start, end
+            while first < past and data[first] in (ord(" "), ord("\t")):
+                first += 1
+            while first < past and data[past - 1] in (ord(" "), ord("\t")):
+                past -= 1
+            if first < past:
+                if not strip and past - first < end - start:
+                    first, past, spaced = start, end, start if spaced < 0 else spaced
+                self.text.append(data + first, past - first)
                 store64(self.offsets.extend(8), self.text.size)
             start = end + 1
+        return spaced
 
     def __len__(self) -> Size:
         return self.offsets.size // 8 - 1

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from hayrake.cli.commands import MATCHING
-from hayrake.cli.console import UsageError
+from hayrake.cli.console import UsageError, complain
 from hayrake.cli.lists import StringsBuilder
 from hayrake.jobs.decoding import Contents, Decoding
 from hayrake.matcher import Matcher
@@ -67,8 +67,21 @@ class Patterns:
 
             self.add_labelled(*read_sequences(text, name))
         else:
-            self.patterns.add_lines(text)
+            self.add_list(text, name)
+        if len(self.patterns) == first and (text or self.settings.command != "grep"):  # there, empty lists are an idiom
+            self.note(f"{name} has no patterns")
         self.lists.append((first, name, text))
+
+    def add_list(self, text: bytes, name: str) -> None:
+        """A space is part of a pattern, as in grep. One that cannot be seen may be a slip, which would hide matches."""
+        spaced = self.patterns.add_lines(text, bool(self.settings.dna or self.settings.hex))
+        if spaced >= 0 and not self.settings.line_regexp:
+            line = len(text[: spaced + 1].splitlines())
+            self.note(f"{name}, line {line}: the space at the edge of this pattern must match too (-s hides this note)")
+
+    def note(self, message: str) -> None:
+        if not self.settings.no_messages:
+            complain(message)
 
     def add_labelled(self, patterns: list[str], labels: list[str] | None) -> None:
         if labels is not None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 from itertools import islice
+from typing import Any
 
 DELIMITERS = "\t,;|"
 # How far down the header may be, below titles and notes.
@@ -19,33 +20,33 @@ def read_table(
     csv.field_size_limit(1 << 30)
     wanted = [pattern_column] if label_column is None else [pattern_column, label_column]
     delimiter, skipped, header, places = find_header(table, name, wanted)
-    reader = csv.reader(io.StringIO(table, newline=""), delimiter=delimiter, skipinitialspace=True, strict=False)
+    reader = rows_of(table, delimiter, strict=True)
     patterns, labels = [], []
-    width, line = max(places) + 1, 0
-    for index, row in enumerate(reader):
-        line, first_line = reader.line_num, line + 1
-        if index < skipped or row == header:  # tables joined end to end repeat their header
-            continue
-        if header and len(row) > len(header) and any(cell.strip() for cell in row[len(header) :]):
-            raise ValueError(
-                f"{name}, line {first_line}: more cells than the header has: quote each that has {delimiter!r}"
-            )
-        if line > first_line:
-            check_quotes(row, places[0], f"{name}, line {first_line}", delimiter)
-        row += [""] * (width - len(row))
-        if pattern := row[places[0]].strip():
-            patterns.append(pattern)
-            labels.append(row[places[-1]].strip())
+    width, line = max(places) + 1, 1  # where the next row begins
+    try:
+        for row in islice(reader, skipped, None):
+            if header and len(row) > len(header) and "".join(row[len(header) :]).strip():
+                raise csv.Error(f"more cells than the header has: quote each that holds {delimiter!r}")
+            is_header = row == header  # tables joined end to end repeat theirs
+            row += [""] * (width - len(row))
+            if not is_header and (pattern := row[places[0]].strip()):
+                if "\n" in pattern or "\r" in pattern:
+                    raise csv.Error("a pattern runs over several lines: give each its own row")
+                patterns.append(pattern)
+                labels.append(row[places[-1]].strip())
+            line = reader.line_num + 1
+    except csv.Error as error:
+        advice = "" if ": " in str(error) else ': a quote is out of place; write " as "" inside a quoted cell'
+        raise ValueError(f"{name}, line {max(line, skipped + 1)}: {error}{advice}") from None
     return patterns, None if label_column is None else labels
 
 
-def check_quotes(row: list[str], place: int, where: str, delimiter: str) -> None:
-    """A row of several lines may have a note with line breaks, or a stray quote that has swallowed other rows."""
-    for index, cell in enumerate(row):
-        lines = cell.strip().splitlines()
-        swallowed = cell.endswith(("\n", "\r")) and index == len(row) - 1 and delimiter in cell
-        if len(lines) > 1 and (index == place or swallowed):
-            raise ValueError(f"{where}: a quote here runs over several lines: close it, or give each pattern a row")
+def rows_of(table: str, delimiter: str, strict: bool = False) -> Any:
+    return csv.reader(io.StringIO(table, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
+
+
+def filled(row: list[str]) -> int:
+    return sum(map(bool, row))
 
 
 def find_header(table: str, name: str, wanted: list[str]) -> tuple[str, int, list[str], list[int]]:
@@ -53,33 +54,26 @@ def find_header(table: str, name: str, wanted: list[str]) -> tuple[str, int, lis
 
     The header is the first row with all the names. Columns that are all given by number have none.
     """
-    tops = {
-        delimiter: list(
-            islice(
-                csv.reader(io.StringIO(table[: 1 << 20], newline=""), delimiter=delimiter, skipinitialspace=True),
-                MOST_ROWS_ABOVE,
-            )
-        )
-        for delimiter in DELIMITERS
-    }
-    found = []
-    for delimiter, rows in tops.items():
-        for index, row in enumerate(rows):
-            names = [normal(cell) for cell in row]
-            if all(normal(column) in names for column in wanted):
-                found.append((len(row) == 1, index, delimiter, row))
-    if found:  # a title may be the name of a column too, so a row of several cells comes first
-        _, index, delimiter, header = min(found, key=lambda choice: choice[:2])
-        names = [normal(cell) for cell in header]
+    tops = {each: list(islice(rows_of(table[: 1 << 20], each), MOST_ROWS_ABOVE)) for each in DELIMITERS}
+    headers = [
+        (delimiter, index, row)
+        for delimiter, rows in tops.items()
+        for index, row in enumerate(rows)
+        if set(map(normal, wanted)) <= set(map(normal, row))
+    ]
+    if headers:  # a title may be the name of a column too, so a row of several names comes first
+        delimiter, index, header = min(headers, key=lambda found: (filled(found[2]) == 1, found[1]))
+        names = list(map(normal, header))
         if twice := [column for column in wanted if names.count(normal(column)) > 1]:
             raise ValueError(f"{name}: more than one column is named {twice[0]!r}")
         return delimiter, index + 1, header, [names.index(normal(column)) for column in wanted]
-    delimiter = max(DELIMITERS, key=lambda delimiter: sum(len(row) > 1 for row in tops[delimiter]))
-    widest = max(tops[delimiter], key=lambda row: sum(map(bool, row)), default=[])
+    delimiter = max(DELIMITERS, key=lambda each: sum(len(row) > 1 for row in tops[each]))
+    widest = max(tops[delimiter], key=filled, default=[])
     if all(column.isdecimal() and 0 < int(column) <= len(widest) for column in wanted):
         return delimiter, 0, [], [int(column) - 1 for column in wanted]
     missing = [column for column in wanted if normal(column) not in map(normal, widest)] or wanted
-    raise ValueError(f"{name}: there is no column {missing[0]!r} among {', '.join(map(repr, widest)) or 'none'}")
+    found = f"its columns are {', '.join(map(repr, widest))}" if widest else "it is empty"
+    raise ValueError(f"{name}: there is no column {missing[0]!r}; {found}")
 
 
 def normal(column: str) -> str:
