@@ -36,7 +36,7 @@ def json_rows(result):
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("options", OPTIONS, ids=str)
 def test_the_rows_are_the_matches_of_the_library(hayrake, kind, options):
-    text, matcher = sample(kind), Matcher(PATTERNS, kind=kind, **options)
+    text, matcher = sample(kind) + b" aab aa.b", Matcher(PATTERNS, kind=kind, **options)
     Path("text").write_bytes(text)
     expected = [
         {
@@ -74,7 +74,9 @@ def test_a_stream_of_many_windows(hayrake, kind, fields):
 def test_more_matches_than_one_result_holds(hayrake):
     Path("flood").write_bytes(b"a" * 60_000)
     rows = hayrake("find", "-ea", "-eaa", "-eaaa", "--fields=start,end", "-j2", "--piece-size=20K", "flood").rows[1:]
-    assert rows == [[str(start), str(end)] for start in range(60_000) for end in range(start + 1, min(start + 4, 60_001))]
+    assert rows == [
+        [str(start), str(end)] for start in range(60_000) for end in range(start + 1, min(start + 4, 60_001))
+    ]
 
 
 def test_offsets_of_many_digits(hayrake):

@@ -49,7 +49,9 @@ def test_grep_selects_records(hayrake):
 def test_replace_changes_only_sequences(hayrake):
     masked = hayrake("replace", "--dna", "GAATTC", "--with=NNNNNN", stdin=FASTA).out
     assert masked == b">one first record\nTTNNNNNNagGACCCT\n>empty\n\n>two\nGAA\n>three\nTTCNNNNNN\n"
-    assert hayrake("replace", "--dna", "GAATTC", "--with=NNNNNN", stdin=FASTQ).out == FASTQ.replace(b"GAATTC", b"N" * 6, 1)
+    assert hayrake("replace", "--dna", "GAATTC", "--with=NNNNNN", stdin=FASTQ).out == FASTQ.replace(
+        b"GAATTC", b"N" * 6, 1
+    )
     assert "as long as its qualities" in hayrake("replace", "--dna", "GAATTC", "--with=N", stdin=FASTQ).err
 
 

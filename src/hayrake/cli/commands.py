@@ -49,7 +49,11 @@ CLUSTER = [
     Flag("--ship", "rank 0 reads the inputs and sends them, for hosts that share no file system"),
     Flag("--piece-size SIZE", "how much a thread or rank takes at a time, such as 16M", convert=byte_size),
 ]
-GENERAL = [Flag("-s --no-messages", "print no notes, and say nothing of inputs that cannot be read"), Flag("--help", "show this help"), Flag("-V --version", "show the version")]
+GENERAL = [
+    Flag("-s --no-messages", "print no notes, and say nothing of inputs that cannot be read"),
+    Flag("--help", "show this help"),
+    Flag("-V --version", "show the version"),
+]
 OUTPUT_HELP = "write to this file, which appears only once it is complete"
 OUTPUT = Flag("-o --output FILE", OUTPUT_HELP)
 LINES = [

@@ -68,7 +68,7 @@ def find_header(table: str, name: str, wanted: list[str]) -> tuple[str, int, lis
             raise ValueError(f"{name}: more than one column is named {twice[0]!r}")
         return delimiter, index + 1, header, [names.index(normal(column)) for column in wanted]
     delimiter = max(DELIMITERS, key=lambda each: sum(len(row) > 1 for row in tops[each]))
-    widest = max(tops[delimiter], key=filled, default=[])
+    widest: list[str] = max(tops[delimiter], key=filled, default=[])
     if all(column.isdecimal() and 0 < int(column) <= len(widest) for column in wanted):
         return delimiter, 0, [], [int(column) - 1 for column in wanted]
     missing = [column for column in wanted if normal(column) not in map(normal, widest)] or wanted
