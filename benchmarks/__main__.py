@@ -12,6 +12,10 @@ SUITES = sorted(path.stem for path in Path(__file__).parent.glob("*.py") if "\nd
 
 
 def record(table: Table) -> None:
+    if table.name == "count":
+        from benchmarks.chart import draw
+
+        draw(table, ROOT / "docs" / "speed.svg")
     place = re.compile(rf"(<!-- table: {re.escape(table.name)} -->\n).*?(<!-- end -->)", re.DOTALL)
     for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]:
         page.write_text(place.sub(lambda found: f"{found[1]}{table}\n{found[2]}", page.read_text()))

@@ -1,12 +1,16 @@
 """One core against the fastest peer: counting, listing and building, on every workload."""
 
+import multiprocessing
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from statistics import geometric_mean
+from unittest.mock import patch
 
 from benchmarks import peers, workloads
 from benchmarks.measure import Table, best_time, figure, rate, ratio
 from hayrake import Matcher
+from hayrake.simd.cpu import supported
 
 # Each mode of each peer first runs on this much of the text, and only the front runners go on to all of it.
 TRIAL_SIZE = 1 << 20
@@ -53,6 +57,26 @@ def time_peers(work: workloads.Workload, counts: dict[str, int]) -> Results:
     return results
 
 
+def count_seconds(name: str) -> float:
+    work = workloads.load(name)
+    matcher = Matcher(work.patterns, ignore_case=work.ignore_case, threads=1)
+    return best_time(lambda: matcher.count(work.haystack))[0]
+
+
+def other_instruction_sets(title: str, peer_times: dict[str, float]) -> Table:
+    """The instruction set is chosen at import, so each needs a process of its own."""
+    columns = {}
+    for name in reversed(supported()[:-1]):
+        with patch.dict(os.environ, HAYRAKE_SIMD=name), multiprocessing.get_context("spawn").Pool(1) as pool:
+            times = pool.map(count_seconds, peer_times)
+        columns[f"`{name}`"] = [theirs / ours for theirs, ours in zip(peer_times.values(), times, strict=True)]
+    table = Table(title, ["Workload", *columns])
+    for index, name in enumerate(peer_times):
+        table.add(name, *(ratio(ratios[index]) for ratios in columns.values()))
+    table.add("**Geometric mean**", *(f"**{ratio(geometric_mean(ratios))}**" for ratios in columns.values()))
+    return table
+
+
 def compare(names: list[str], title: str) -> Iterator[Table]:
     counting = Table(title, ["Workload", "Patterns", "Matches", "hayrake GB/s", "Fastest peer", "Its GB/s", "Ratio"])
     kinds = ("overlapping", "leftmost-longest")
@@ -60,7 +84,7 @@ def compare(names: list[str], title: str) -> Iterator[Table]:
         f"{title}-find-all", ["Workload", *(f"{kind}: {cell}" for kind in kinds for cell in ("GB/s", "ratio"))]
     )
     building = Table(f"{title}-build", ["Workload", "hayrake ms", "Fastest peer", "Its ms", "Ratio", "hayrake MB"])
-    ratios, limit = [], 0.0
+    ratios, peer_times, limit = [], {}, 0.0
     for name in names:
         work = workloads.load(name)
         haystack, size = work.haystack, len(work.haystack)
@@ -77,6 +101,7 @@ def compare(names: list[str], title: str) -> Iterator[Table]:
             limit = max(limit, size / best_time(lambda: haystack.find(b"\1"))[0])
         if len(work.patterns) >= 100:
             ratios.append(theirs / ours)
+            peer_times[name] = theirs
             times = {kind: best_time(lambda: matchers[kind].find_all(haystack))[0] for kind in kinds}
             listing.add(
                 name,
@@ -91,7 +116,7 @@ def compare(names: list[str], title: str) -> Iterator[Table]:
             )
     counting.add("**Geometric mean**, 100 patterns and up", *[""] * 5, f"**{ratio(geometric_mean(ratios))}**")
     counting.add("The limit: `memchr`", "", "", figure(limit / 1e9), *[""] * 3)
-    yield from (counting, listing, building)
+    yield from (counting, listing, building, other_instruction_sets(f"{title}-simd", peer_times))
 
 
 def tables() -> Iterator[Table]:

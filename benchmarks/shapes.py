@@ -8,4 +8,4 @@ from benchmarks.workloads import SHAPES
 
 
 def tables() -> Iterator[Table]:
-    yield from compare(list(SHAPES), "shapes")
+    yield next(compare(list(SHAPES), "shapes"))
