@@ -22,7 +22,7 @@ from hayrake import Matcher
 
 WORDS = ["words-100", "words-1k", "words-10k", "words-100k"]
 COLUMN_WORKLOADS = [*WORDS, "japanese-10k"]
-FLASHTEXT_BYTES = 2_000_000
+FLASHTEXT_BYTES = 8_000_000
 STREAM_CHUNK = 64 << 10
 MEMORY = "print(*[line.split()[1] for line in open('/proc/self/{}') if line.startswith({})], flush=True)"
 
@@ -45,7 +45,7 @@ def columns(names: list[str] = COLUMN_WORKLOADS) -> Table:
     for name in names:
         patterns, text = text_of(name)
         column, new = pl.Series(text.split("\n")), [f"<{index}>" for index in range(len(patterns))]
-        size, listed, new_listed = column.str.len_bytes().sum(), pl.Series(patterns), pl.Series(new)
+        size, listed, new_listed = column.str.len_bytes().sum(), pl.lit(pl.Series(patterns)), pl.lit(pl.Series(new))
 
         # Polars builds its automaton in every call, so hayrake builds its matcher in every call too.
         def ours(call: str, *arguments: Any, patterns: list[str] = patterns) -> Any:
@@ -98,13 +98,16 @@ def replacing(names: list[str] = WORDS) -> Table:
         def by_line(replace: Callable[..., str], *arguments: Any, lines: list[str] = lines) -> list[str]:
             return list(map(replace, lines, *[[argument] * len(lines) for argument in arguments]))
 
-        for call, ours, theirs in [
-            ("`replace`, whole text", partial(matcher.replace, text, new), partial(peer.replace_keywords, text)),
-            ("`replace_rows`", partial(matcher.replace_rows, lines, new), partial(by_line, peer.replace_keywords)),
-            ("`replace`, each line", partial(by_line, matcher.replace, new), partial(by_line, peer.replace_keywords)),
+        # flashtext is fastest line by line: on one long text, its time can grow with the square of the length.
+        their_time, expected = best_time(partial(by_line, peer.replace_keywords), 0.2)
+        for call, ours in [
+            ("`replace`, whole text", partial(matcher.replace, text, new)),
+            ("`replace_rows`", partial(matcher.replace_rows, lines, new)),
+            ("`replace`, each line", partial(by_line, matcher.replace, new)),
         ]:
-            got, expected = race(table, [name, call], len(text), ours, theirs)
-            assert got == expected, (name, call)
+            seconds, got = best_time(ours, 0.2)
+            assert got == ("\n".join(expected) if isinstance(got, str) else expected), (name, call)
+            table.add(name, call, rate(len(text), seconds), rate(len(text), their_time), ratio(their_time / seconds))
     return table
 
 
@@ -114,8 +117,15 @@ def streamed(matcher: Matcher, data: bytes) -> int:
     return total + len(stream.close())
 
 
+def read_through(path: Path) -> None:
+    buffer = bytearray(256 << 10)
+    with path.open("rb", buffering=0) as file:
+        while file.readinto(buffer):
+            pass
+
+
 def sources(names: list[str] = [*WORDS, "firewall", "dna-1k", "signatures-50k"]) -> Table:  # noqa: B006
-    header = ["Workload", "Memory, GB/s", "File, GB/s", "Time taken", "Stream, GB/s", "Time taken"]
+    header = ["Workload", "Memory, GB/s", "Reading alone, GB/s", "File, GB/s", "Time taken", "Stream, GB/s", "Time taken"]
     table = Table("library-sources", header)
     for name in names:
         workload = workloads.load(name)
@@ -125,7 +135,8 @@ def sources(names: list[str] = [*WORDS, "firewall", "dna-1k", "signatures-50k"])
         from_stream, count = best_time(partial(streamed, matcher, data))
         assert found == expected and count == len(expected)
         cells = [(rate(len(data), seconds), ratio(seconds / in_memory)) for seconds in (from_file, from_stream)]
-        table.add(name, rate(len(data), in_memory), *cells[0], *cells[1])
+        reading, _ = best_time(partial(read_through, workload.path), 0.1)
+        table.add(name, rate(len(data), in_memory), rate(len(data), reading), *cells[0], *cells[1])
     return table
 
 

@@ -41,6 +41,8 @@ def replacement_table(matcher: Matcher, new: Any, for_str: bool) -> tuple[String
     form = form_of(new)
     if form == ONE:
         strings = pack([new], "replacement")
+    elif form == BY_PATTERN and tuple(new) == matcher.patterns:  # the matcher was made from it: nothing to look up
+        strings = pack(new.values(), "replacement")
     elif form == BY_PATTERN:
         patterns = matcher.patterns
         if unknown := new.keys() - set(patterns):

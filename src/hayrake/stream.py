@@ -8,7 +8,7 @@ from _thread import allocate_lock
 import cython
 from cython import cfunc, exceptval, nogil, pointer
 from cython.cimports.hayrake.base.types import Size
-from cython.cimports.hayrake.scan.foresight import Foresight
+from cython.cimports.hayrake.scan.foresight import SHORT_KEY, Foresight
 from cython.cimports.hayrake.scan.layout import Span
 from cython.cimports.hayrake.scan.matches import Matches, new_matches
 from cython.cimports.hayrake.scan.scanner import Scanner
@@ -58,9 +58,11 @@ class Stream:
 
     def __init__(self, matcher: Matcher) -> None:
         self.matcher, self.scanner, self.lock = matcher, matcher._scanner, allocate_lock()
-        self.seam, self.outbox = Seam(self.scanner, True), Outbox.__new__(Outbox)
+        self.outbox = Outbox.__new__(Outbox)
         open_sink(self.outbox, matcher._want)
         self.foresight = Foresight(self.scanner) if isinstance(self.scanner.finder, ExactFinder) else None
+        # Foresight searches all that is held back at every chunk, which is cheaper than trimming it unless it is long.
+        self.seam = Seam(self.scanner, self.foresight is None or self.foresight.dictionary.longest > SHORT_KEY)
 
     def feed(self, chunk: Text) -> hayrake.Matches:
         """Search some more, and return the matches that later chunks can neither change nor precede.

@@ -50,12 +50,20 @@ def test_feed_gives_each_match_as_soon_as_it_is_certain(kind, word_rule):
         options["ignore_case"] = "k" in alphabet
         patterns = ["".join(rng.choices(alphabet, k=rng.randint(1, 4))) for _ in range(rng.randint(1, 4))]
         text = "".join(rng.choices([*patterns, *alphabet], k=6))
-        matcher, given = Matcher(patterns, **options), []
+        matcher, given = Matcher(patterns + rng.choice([[], ["#" * 200]]), **options), []
         stream, binary = matcher.stream(), matcher.stream()
         for size, character in enumerate(text, 1):
             given += (fresh := stream.feed(character))
             assert given == certain_matches(patterns, text[:size], **options), (patterns, text[:size])
             assert len(binary.feed(character.encode())) == len(fresh)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_large_chunk_is_as_prompt_as_a_small_one(kind):
+    patterns, text = ["he", "she", "hers", "s h"], "ushers he " * 2
+    for size in range(len(text)):
+        expected = certain_matches(patterns, "she" + "é" * 9000 + text[:size], kind=kind)
+        assert Matcher(patterns, kind=kind).stream().feed("she" + "é" * 9000 + text[:size]).tolist() == expected
 
 
 def test_a_match_does_not_wait_for_a_longer_one():

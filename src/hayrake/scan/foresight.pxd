@@ -7,6 +7,8 @@ from hayrake.scan.sinks cimport Sink
 from hayrake.scan.source cimport Source
 from hayrake.scan.words cimport WordTest
 
+cdef Size SHORT_KEY  # bytes
+
 cdef class Foresight(Sink):
     cdef Scanner scanner
     cdef Dictionary dictionary
@@ -18,6 +20,7 @@ cdef class Foresight(Sink):
     cdef Size position
 
     cdef Size foresee(self, Source tail, Sink sink) except -1
-    cdef int look_at_end(self) except -1
+    cdef int look_at_end(self, Source tail, Size start, Size stop) except -1
+    cdef i64 offset(self) noexcept
     cdef bint any_open(self, i64 first, i64 stop) except -1
     cdef bint is_open(self, Size rival) except -1

@@ -1,6 +1,6 @@
 """`Foresight`: which matches at the very end of a stream are certain already.
 
-The scan stops at the first start that more text could change. Past it, the text is searched as if it had ended, and
+The scan stops short of the starts that more text could change. The rest is searched as if it had ended, and
 those matches count that no *open* start can upset: one where a key may yet complete, or fail its word test.
 """
 
@@ -22,6 +22,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+SHORT_KEY = 100
 ANY_KEY = cython.declare(Size, 1 << 32)
 
 
@@ -43,19 +44,21 @@ class Foresight(Sink):
 
     def foresee(self, tail: Source, sink: Sink) -> Size:
         """How many of `spans` are sure to be the sink's next matches. `tail` is all that it has not been given."""
-        chunk: Chunk = self.chunk
-        chunk.load(tail, tail.start, tail.stop)
-        self.look_at_end()
-        self.origin, self.position = tail.origin, 0
-        end: i64 = tail.origin + tail.length
-        if sink.want == EVERY:  # nothing after the first open start can count, and there may be very much of it
-            self.any_open(0, end)
-            tail.stop = chunk.unit_at(self.position) + 1 if self.position < chunk.starts else tail.stop
+        stop: Size = tail.stop
+        start: Size = tail.start
+        end: i64 = tail.origin + stop
+        # Nothing after the first open start can count, and long nested patterns may have very many matches there.
+        if sink.want == EVERY and self.dictionary.longest > SHORT_KEY:
+            self.look_at_end(tail, start, stop)
+            if self.any_open(0, end):
+                tail.stop = self.chunk.unit_at(self.position) + 1
         open_sink(self, sink.want)
         self.barrier, self.undecided, self.candidate, self.spans.size = sink.barrier, sink.undecided, sink.candidate, 0
         self.scanner.scan(tail, self)
         spans = cython.cast(pointer[Span], self.spans.data)
         count: Size = self.spans.size // cython.sizeof(Span)
+        if count:
+            self.look_at_end(tail, start, stop)
         barrier: i64 = sink.barrier
         for index in range(count):
             span = spans[index]
@@ -63,25 +66,32 @@ class Foresight(Sink):
                 return index
             if sink.want != SHORTEST and self.any_open(barrier, span.start):
                 return index
-            if sink.selects and sink.want != SHORTEST and self.is_open(span.pattern if sink.want == FIRST else ANY_KEY):
+            contested: cython.bint = sink.selects and sink.want != SHORTEST and self.offset() == span.start
+            if contested and self.is_open(span.pattern if sink.want == FIRST else ANY_KEY):
                 return index
             barrier = span.end if sink.selects else 0
         return count
 
-    def look_at_end(self) -> cython.int:
+    def look_at_end(self, tail: Source, start: Size, stop: Size) -> cython.int:
+        """Load the starts that may be open."""
+        chunk: Chunk = self.chunk
+        chunk.load(tail, max(start, stop - chunk.rule.after), stop)
+        self.origin, self.position = tail.origin, 0
         if self.words is not None:
-            chunk: Chunk = self.chunk
             edge: Bytes = chunk.text + chunk.length
             chunk.copy.data[chunk.lead + chunk.length] = 97  # the worst that could come next is a letter
             self.at_end = not self.words.closes(edge, chunk.lead + chunk.length, 1)
             self.at_dot = self.words.dot_joins and (edge - 1)[0] == 46 and not self.words.joins[46]
         return 0
 
+    def offset(self) -> i64:
+        return self.origin + self.chunk.unit_at(self.position)
+
     def any_open(self, first: i64, stop: i64) -> cython.bint:
         """Move `position` on to the first open start between these offsets, or else to `stop`."""
         while self.position < self.chunk.starts:
             if not self.chunk.rule.unicode or self.chunk.text[self.position] & 0xC0 != 0x80:
-                offset: i64 = self.origin + self.chunk.unit_at(self.position)
+                offset: i64 = self.offset()
                 if offset >= stop:
                     break
                 if offset >= first and self.is_open(ANY_KEY):

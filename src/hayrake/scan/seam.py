@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import cython
-from cython.cimports.hayrake.base.types import Size
+from cython.cimports.cpython.unicode import PyUnicode_Substring
+from cython.cimports.hayrake.base.types import PADDING, Size
 from cython.cimports.hayrake.scan.scanner import Scanner
 from cython.cimports.hayrake.scan.source import Source, in_memory
 
@@ -31,8 +32,6 @@ class Seam:
         whole = in_memory(piece)
         if not whole.length:
             return []
-        if not isinstance(piece, (str, bytes)):
-            piece = memoryview(piece).cast("B")
         if self.held is None:
             self.held = "" if isinstance(piece, str) else b""
         elif isinstance(self.held, str) != isinstance(piece, str):
@@ -73,3 +72,11 @@ class Seam:
         source = in_memory(self.held or b"")
         source.origin, source.start = self.origin, self.start
         return source
+
+
+@cython.cfunc
+def cut(source: Source, start: Size, stop: Size) -> Any:
+    """A copy, since the caller may reuse a buffer."""
+    if isinstance(source.owner, str):
+        return PyUnicode_Substring(source.owner, start, stop)
+    return cython.cast(cython.p_const_char, source.data)[start:stop]
