@@ -57,11 +57,8 @@ def columns(names: list[str] = COLUMN_WORKLOADS) -> Table:
             ("replace_rows", [new], partial(column.str.replace_many, listed.implode(), new_listed.implode())),
         ]:
             got, expected = race(table, [name, f"`{call}`"], size, partial(ours, call, column, *arguments), theirs)
-            if call == "find_all_rows":  # Polars counts bytes
-                got, expected = (
-                    pl.DataFrame(ours(call, column.cast(pl.Binary)))["start"],
-                    expected.explode().drop_nulls(),
-                )
+            if call == "find_all_rows":
+                got, expected = pl.DataFrame(got)["start"], expected.explode().drop_nulls()
             assert got.equals(expected), (name, call)
     return table
 

@@ -29,7 +29,7 @@ ONE = cython.declare(cython.int, 0)
 BY_ID = cython.declare(cython.int, 1)
 BY_PATTERN = cython.declare(cython.int, 2)
 BY_CALLING = cython.declare(cython.int, 3)
-# Up to this length a text is patched, and up to 256 more for each pattern that has a replacement of its own.
+# Up to this length a text is patched, and up to 32 more for each pattern that has a replacement of its own.
 LONGEST_PATCHED = cython.declare(Size, 2048)
 # Patching makes objects for this many matches at a time.
 PATCHES = cython.declare(Size, 16 << 10)
@@ -91,7 +91,7 @@ class Replacer:
         self.keys = matcher.patterns if self.form == BY_PATTERN else None
         self.longest_patched = LONGEST_PATCHED
         if self.form == BY_ID or self.form == BY_PATTERN:
-            self.size, self.longest_patched = len(self.choices), LONGEST_PATCHED + 256 * len(matcher._patterns)
+            self.size, self.longest_patched = len(self.choices), LONGEST_PATCHED + 32 * len(matcher._patterns)
 
     def suits(self, new: Any) -> cython.bint:
         return new is self.choices and (self.form == ONE or len(new) == self.size)

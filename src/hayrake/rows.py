@@ -95,6 +95,9 @@ def replaced(scanner: Scanner, rows: Rows, splicer: RowSplicer) -> Any:
     """`Strings`, or for a list another that shares the strings that had no match."""
     items: list[Any] | None = cython.cast(ObjectRows, rows).items[:] if isinstance(rows, ObjectRows) else None
     text, offsets = zeros(0), zeros(8)
+    if items is None:  # memory that is never touched costs nothing, and growing would copy
+        text.reserve(rows.likely_size * 5 // 4)
+        offsets.reserve(8 * (rows.count + 1))
     while rows.done < rows.count:
         batch = next_batch(scanner, rows)
         splicer.rewrite_rows(scanner, batch, text, offsets)

@@ -76,13 +76,14 @@ class Stream:
                 raise ValueError("this stream is closed")
             if not self.matcher._check_text(chunk):
                 raise TypeError(f"a chunk must be str or bytes-like, not {type(chunk).__name__}")
-            sources = seam.add(chunk)
+            sources = seam.split(chunk)
             self.seam = None  # an interrupted search leaves a gap, so it must close the stream
             matches = self.search(sources)
-            if sources and self.foresight is not None:
+            if sources:
                 tail: Source = sources[len(sources) - 1]
+                seam.hold(tail)
                 tail.length = tail.stop = seam.complete(tail)
-                if tail.start < tail.stop:
+                if self.foresight is not None and tail.start < tail.stop:
                     self.add_foreseen(self.foresight, tail)
             self.seam = seam
             return matches

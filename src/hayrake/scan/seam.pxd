@@ -10,5 +10,7 @@ cdef class Seam:
     cdef i64 origin
 
     cpdef list add(self, object piece)
+    cdef list split(self, object piece)
+    cdef int hold(self, Source whole) except -1
     cdef Size complete(self, Source source) noexcept
     cpdef Source finish(self)

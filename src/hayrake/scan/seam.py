@@ -29,6 +29,13 @@ class Seam:
         self.before = max(scanner.finder.rule.before, self.after)
 
     def add(self, piece: Any) -> list[Source]:
+        sources = self.split(piece)
+        if sources:
+            self.hold(sources[len(sources) - 1])
+        return sources
+
+    def split(self, piece: Any) -> list[Source]:
+        """The first half of `add`. Searching before `hold` is faster, as it brings the piece's end into the cache."""
         whole = in_memory(piece)
         if not whole.length:
             return []
@@ -40,22 +47,27 @@ class Seam:
             )
         sources = []
         margin: Size = self.before + self.after
-        if whole.length > 4096 + 4 * margin:  # copy only the piece's edge, and search the rest in place
-            joint = in_memory(self.held + piece[:margin])
+        kept: Size = self.after
+        if whole.length > 4096 + 4 * margin:  # copy only the piece's edges, and search the rest in place
+            joint = in_memory(self.held + cut(whole, 0, margin))
             joint.origin, joint.start, joint.stop = self.origin, self.start, len(self.held) + self.before
             sources.append(joint)
             self.origin, self.start = self.origin + len(self.held), self.before
-        else:
-            piece = self.held + piece
-            whole = in_memory(piece)
-        whole.origin, whole.start, whole.stop = self.origin, self.start, max(self.start, whole.length - self.after)
+            kept += 0 if self.prompt else PADDING + 3  # a chunk any nearer the end would be copied
+        elif self.held:
+            whole = in_memory(self.held + cut(whole, 0, whole.length))
+        whole.origin, whole.start, whole.stop = self.origin, self.start, max(self.start, whole.length - kept)
         if self.prompt:
             whole.stop = self.scanner.first_undecided(whole, whole.stop, max(self.complete(whole), whole.stop))
-        dropped: Size = max(whole.stop - self.before, 0)
-        self.held = piece[dropped:] if isinstance(piece, str) else bytes(piece[dropped:])
-        self.origin, self.start = self.origin + dropped, whole.stop - dropped
         sources.append(whole)
         return sources
+
+    def hold(self, whole: Source) -> cython.int:
+        """Keep what the next piece will need of the last source."""
+        dropped: Size = max(whole.stop - self.before, 0)
+        self.held = cut(whole, dropped, whole.length)
+        self.origin, self.start = self.origin + dropped, whole.stop - dropped
+        return 0
 
     def complete(self, source: Source) -> Size:
         """The source's length, less a last UTF-8 character that the next piece may finish."""

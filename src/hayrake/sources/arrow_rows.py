@@ -49,6 +49,7 @@ class OffsetRows(ArrowRows):
         self.bounds, self.data, self.large = buffer_of(array, 1), buffer_of(array, 2), large
         if not self.data:  # every row is empty
             self.data = self.text.data
+        self.likely_size = self.start_of(self.count) - self.start_of(0) if self.count else 0
 
     @cfunc
     @inline
@@ -105,6 +106,8 @@ class ViewRows(ArrowRows):
         for index in range(count):
             self.starts[index] = cython.cast(Bytes, cython.cast(u64, addresses[index + 1]))
             self.ends[index] = self.starts[index] + (sizes[index - 1] if index else 16 * (self.skipped + self.count))
+            self.likely_size += sizes[index - 1] if index else 12 * self.count
+        self.likely_size = min(self.likely_size, 4096 * self.count)  # a slice has all its parent's buffers
         self.views = self.starts[0] + 16 * self.skipped
 
     @cfunc

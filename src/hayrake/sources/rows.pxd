@@ -7,6 +7,7 @@ cdef class Rows:
     cdef readonly Block nulls
     cdef readonly bint unicode, typed
     cdef Size first, done
+    cdef Size likely_size  # of all the text, or 0 if it is not known
     cdef Block text, offsets
 
     cdef Size locate(self, Size row, Bytes *text) except? -2
