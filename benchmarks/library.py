@@ -122,7 +122,15 @@ def read_through(path: Path) -> None:
 
 
 def sources(names: list[str] = [*WORDS, "firewall", "dna-1k", "signatures-50k"]) -> Table:  # noqa: B006
-    header = ["Workload", "Memory, GB/s", "Reading alone, GB/s", "File, GB/s", "Time taken", "Stream, GB/s", "Time taken"]
+    header = [
+        "Workload",
+        "Memory, GB/s",
+        "Reading alone, GB/s",
+        "File, GB/s",
+        "Time taken",
+        "Stream, GB/s",
+        "Time taken",
+    ]
     table = Table("library-sources", header)
     for name in names:
         workload = workloads.load(name)

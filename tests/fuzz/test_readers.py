@@ -1,7 +1,6 @@
 """The fuzzers' seeds and findings."""
 
 import pytest
-
 from fuzz.readers import CHECKS, EXAMPLES
 
 

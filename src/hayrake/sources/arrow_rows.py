@@ -5,7 +5,7 @@ from __future__ import annotations
 import cython
 from cython import cfunc, exceptval, inline, pointer
 from cython.cimports.hayrake.base.memory import Block, zeros
-from cython.cimports.hayrake.base.types import Bytes, Size, i32, i64, load32, load64, prefetch, u64
+from cython.cimports.hayrake.base.types import Bytes, Size, i32, i64, load32, load64, prefetch, u8, u64
 from cython.cimports.hayrake.scan.source import Source
 from cython.cimports.hayrake.sources.rows import Rows
 from cython.cimports.libc.string import memcpy
@@ -150,6 +150,10 @@ class ViewRows(ArrowRows):
                 # A copy of a fixed size has no branches. What it takes too much is overwritten by the next row.
                 if length <= 128 and text + 128 <= self.ends[buffer] and filled + length <= self.text.capacity:
                     memcpy(out + filled, text, 128)
+                elif length >= size // 4:  # a batch by itself, which needs no copy
+                    if filled:
+                        break
+                    out, most = cython.cast(pointer[u8], text), count + 1
                 else:
                     self.text.size = filled
                     self.text.append(text, length)

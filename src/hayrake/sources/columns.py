@@ -106,7 +106,7 @@ class PyArrowColumn(ArrowColumn):
         pa = sys.modules["pyarrow"]
         result = super().of_texts(texts)
         kind = getattr(self.container.type, "value_type", self.container.type)
-        too_long = kind in (pa.string(), pa.binary()) and result.nbytes >= 1 << 31
+        too_long = result.nbytes >= 1 << 31
         return result if too_long or kind == pa.null() or isinstance(kind, pa.BaseExtensionType) else result.cast(kind)
 
 
@@ -148,7 +148,8 @@ class PandasColumn(Column):
         values = self.array.categories if isinstance(self.array, pd.Categorical) else self.array
         if len(values) and values.dtype.kind not in "OSU":
             raise wrong_type(self.container, self.container.dtype)
-        rows = ObjectRows(sys.modules["numpy"].asarray(values, object).tolist())
+        parts = [] if values is self.array else PandasColumn(values).parts
+        rows = parts[0] if len(parts) == 1 else ObjectRows(sys.modules["numpy"].asarray(values, object).tolist())
         if values is self.array:
             return [rows]
         codes = sys.modules["numpy"].ascontiguousarray(self.array.codes)
