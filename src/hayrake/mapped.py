@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 class MappedFile:
     """`cp new old` changes a mapping under its reader, who would give wrong answers or die of SIGBUS.
 
-    A look at the size and time before each call turns that into an error. It cannot help a call that is under way.
+    A look at the size and time before and after each call turns that into an error, though it cannot keep a call that
+    is under way from crashing.
     """
 
     def __cinit__(self) -> None:

@@ -231,7 +231,9 @@ class Matcher:
         if replacer is None or not replacer.suits(new):
             replacer = Replacer(self, new)
             self._replacer = None if callable(new) else replacer
-        return replacer.apply(self, self._scanner, self.new_collector(self._replace_want), haystack)
+        result = replacer.apply(self, self._scanner, self.new_collector(self._replace_want), haystack)
+        self._check_file()
+        return result
 
     if TYPE_CHECKING:
 
@@ -250,7 +252,7 @@ class Matcher:
         A *column* is a list of strings, or a NumPy, pandas, Polars or Arrow column. The result is the same kind of
         container, with the same index and name, and a null row gives null. No match spans two rows.
         """
-        return row_calls().count_rows(self, column, True)
+        return self.on_rows("count_rows", (column, True))
 
     if TYPE_CHECKING:
 
@@ -265,11 +267,11 @@ class Matcher:
 
     def count_rows(self, column: Column) -> Any:
         """How many matches each row of a column has. See `contains_rows`."""
-        return row_calls().count_rows(self, column, False)
+        return self.on_rows("count_rows", (column, False))
 
     def find_all_rows(self, column: Column) -> hayrake.Matches:
         """The matches in all rows of a column. `Matches.rows` has each one's position, and offsets count within it."""
-        return row_calls().find_all_rows(self, column)
+        return self.on_rows("find_all_rows", (column,))
 
     if TYPE_CHECKING:
 
@@ -286,7 +288,7 @@ class Matcher:
 
     def replace_rows(self, column: Column, new: Replacement) -> Any:
         """A column with `replace` done on each row. See `contains_rows`."""
-        return row_calls().replace_rows(self, column, new)
+        return self.on_rows("replace_rows", (column, new))
 
     def stream(self) -> Stream:
         """Start a search whose haystack arrives in chunks."""
@@ -355,7 +357,7 @@ class Matcher:
 
     @cython.ccall
     def _check_file(self) -> cython.int:
-        """Call this before reading the patterns or tables, which may be in a file that has since been overwritten."""
+        """Call this before and after reading the patterns or tables, whose file may have been overwritten."""
         return 0 if self._file is None else self._file.check()
 
     @cython.ccall
@@ -382,13 +384,22 @@ class Matcher:
     @cfunc
     def run(self, haystack: object, sink: Sink) -> cython.int:
         if self._check_text(haystack):
-            return self._scanner.scan(in_memory(haystack), sink)
+            self._scanner.scan(in_memory(haystack), sink)
+            return self._check_file()
         for source in self._sources(haystack):
             self._check_file()
             self._scanner.scan(source, sink)
             if sink.total >= sink.limit:
                 break
-        return 0
+        return self._check_file()
+
+    @cfunc
+    def on_rows(self, name: str, arguments: tuple[Any, ...]) -> Any:
+        import hayrake.rows
+
+        result = getattr(hayrake.rows, name)(self, *arguments)
+        self._check_file()
+        return result
 
     def _iterate(self, sources: Iterable[Source], sink: Collector) -> Iterator[Match]:
         source: Source
@@ -397,17 +408,10 @@ class Matcher:
             while source.start < source.stop:
                 self._check_file()
                 self._scanner.scan(source, sink)
+                self._check_file()
                 if sink.total:
                     sink.limit = min(16 * sink.limit, 1 << 18)
                     yield from sink.drain()
-
-
-@cfunc
-def row_calls() -> Any:
-    """Imported on first use, as is all that a plain search does not need."""
-    import hayrake.rows
-
-    return hayrake.rows
 
 
 @cfunc

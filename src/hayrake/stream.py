@@ -103,6 +103,7 @@ class Stream:
         self.outbox.matches = new_matches(self.scanner.finder.has_distances, self.scanner.finder.has_strands)
         for source in sources:
             self.scanner.scan(source, self.outbox)
+        self.matcher._check_file()
         return self.outbox.matches
 
     @cfunc

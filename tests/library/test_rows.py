@@ -232,6 +232,7 @@ def test_in_a_polars_expression():
         (pd.Series([1], dtype="category"), "category"),
         (pd.Series([1], dtype="int8[pyarrow]"), "int8"),
         (pd.Series(pd.period_range("2020", periods=1)), "[Pp]eriod"),
+        (pd.MultiIndex.from_tuples([("a", "b")]), "MultiIndex"),
         (pd.DataFrame({"a": ["she"]}), "DataFrame"),
         (pl.Series([1]), "Int64"),
         (pl.Series([["she"]]), r"List\(String\)"),

@@ -263,6 +263,18 @@ def test_overwriting_a_mapped_file_is_an_error_and_no_crash(large, keep_size):
             call()
 
 
+def test_a_call_gives_no_answer_if_its_file_was_overwritten_meanwhile(large):
+    os.utime(large, (0, 0))
+
+    def overwrite(match, text):
+        with large.open("r+b") as file:
+            file.write(b"?")
+        return text
+
+    with pytest.raises(ValueError, match="was overwritten"):
+        Matcher.load(large).replace(b"needle", overwrite)
+
+
 def test_a_failed_save_leaves_the_old_file(small):
     before = small.read_bytes()
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999))\n"

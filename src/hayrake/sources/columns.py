@@ -140,6 +140,8 @@ class PandasColumn(Column):
 
     def read(self) -> list[Rows]:
         pd = sys.modules["pandas"]
+        if isinstance(self.container, pd.MultiIndex):
+            raise wrong_type(self.container, "tuples")
         self.array = getattr(self.container, "array", self.container)
         self.arrow = None
         if isinstance(self.array, pd.arrays.ArrowExtensionArray):
