@@ -16,29 +16,33 @@ from hayrake.bench.sweep import Result
 from hayrake.options import ALGORITHMS
 
 FORMATS = ("png", "svg", "pdf")
-MARKERS = "o*vs^<>DP"
+# Each algorithm looks the same in every plot.
+COLOURS = dict(zip(ALGORITHMS, ["black", "C7", "C2", "C3", "C4", "C5", "C6", "C0", "C1"], strict=True))
+MARKERS = dict(zip(ALGORITHMS, "o*vs^<>DP", strict=True))
 PANELS_IN_A_ROW = 3
 
 
 @dataclass(frozen=True)
 class Setting:
-    """`name` is its field in a Result. While another setting varies, it is `held` at its least or greatest value."""
+    """`name` is its field in a Result. While another setting varies, it is held at the value in the result with
+    the greatest `hold`: by default, at its own greatest.
+    """
 
     name: str
     label: str
     show: Callable[[float], str]
     phrase: str
-    held: Callable[[set[float]], float] = max
+    hold: Callable[[Result], float] | None = None
 
 
 SETTINGS = [
     Setting("asked_ratio", "match ratio", lambda ratio: f"{100 * ratio:.3g}%", "{} matching"),
     Setting("patterns", "patterns", "{:,}".format, "patterns: {}"),
     Setting("text_size", "text size", size_text, "{} of text"),
-    Setting("chunk_size", "chunk size", size_text, "{} chunks"),
-    Setting("piece_size", "piece size", size_text, "{} pieces"),
+    Setting("chunk_size", "chunk size", size_text, "{} chunks", attrgetter("throughput")),
+    Setting("piece_size", "piece size", size_text, "{} pieces", attrgetter("throughput")),
     Setting("ranks", "ranks", str, "ranks: {}"),
-    Setting("threads", "threads", str, "threads: {}", min),
+    Setting("threads", "threads", str, "threads: {}", lambda result: -result.threads),
 ]
 THREADS = SETTINGS[-1]
 
@@ -72,9 +76,11 @@ def hold_others(results: Sequence[Result], varied: Setting | None, measure: str)
     """The results that differ in this setting alone, and a title that says where the others stand."""
     phrases = []
     for setting in SETTINGS:
-        if setting is not varied and (values := values_of(results, setting)):
-            value = max(values) if measure == "speed_up" and not results[0].ranks else setting.held(values)
-            results = [result for result in results if getattr(result, setting.name) == value]
+        if setting is not varied and values_of(results, setting):
+            own = attrgetter(setting.name)
+            shows_gain = setting is THREADS and measure == "speed_up" and not results[0].ranks
+            value = own(max(results, key=own if shows_gain else setting.hold or own))
+            results = [result for result in results if own(result) == value]
             phrases.append(setting.phrase.format(setting.show(place_of(results[0], setting))))
     return results, ",\n".join(", ".join(phrases[at : at + 3]) for at in range(0, len(phrases), 3))
 
@@ -88,9 +94,8 @@ def draw_lines(axes: Axes, results: Sequence[Result], setting: Setting, measure:
     results, title = hold_others(results, setting, measure)
     for algorithm in dict.fromkeys(result.algorithm for result in results):
         line = sorted((result for result in results if result.algorithm == algorithm), key=attrgetter(setting.name))
-        style = ALGORITHMS.index(algorithm)
         places, heights = [place_of(result, setting) for result in line], [getattr(result, measure) for result in line]
-        axes.plot(places, heights, label=algorithm, color=f"C{style}", marker=MARKERS[style], markersize=5)
+        axes.plot(places, heights, label=algorithm, color=COLOURS[algorithm], marker=MARKERS[algorithm], markersize=5)
     ticks = sorted({place_of(result, setting) for result in results})
     if setting.name != "asked_ratio":
         axes.set_xscale("log")
@@ -98,7 +103,7 @@ def draw_lines(axes: Axes, results: Sequence[Result], setting: Setting, measure:
         axes.set_xticks(ticks)
     axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: setting.show(type(ticks[0])(value))))
     heights = [getattr(result, measure) for result in results]
-    if max(heights) > 20 * min(heights):
+    if max(heights) > 50 * min(heights):
         axes.set_yscale("log")
         axes.yaxis.set_major_locator(LogLocator(numticks=12))
         axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
@@ -112,7 +117,7 @@ def draw_lines(axes: Axes, results: Sequence[Result], setting: Setting, measure:
 
 def draw_bars(axes: Axes, results: Sequence[Result]) -> None:
     names, speeds = [result.algorithm for result in results], [result.throughput for result in results]
-    bars = axes.barh(names, speeds, color=[f"C{ALGORITHMS.index(name)}" for name in names])
+    bars = axes.barh(names, speeds, color=[COLOURS[name] for name in names])
     axes.bar_label(bars, list(map(figure, speeds)), padding=3)
     axes.invert_yaxis()
     axes.set(xlabel="MB/s", xlim=(0, 1.15 * max(speeds)))

@@ -7,8 +7,6 @@ import io
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 
-from tqdm import tqdm
-
 from hayrake.bench.sweep import Result
 
 
@@ -18,7 +16,9 @@ def figure(value: float) -> str:
 
 
 def size_text(size: float) -> str:
-    return tqdm.format_sizeof(size, "B") if size >= 1000 else f"{size:.0f}B"
+    """In the units that sizes are typed in, so that 64K is shown as 64KiB."""
+    power = min(max(int(size).bit_length() - 1, 0) // 10, 3)
+    return f"{float(f'{size / 1024**power:.3g}'):g}{('B', 'KiB', 'MiB', 'GiB')[power]}"
 
 
 COLUMNS: dict[str, Callable[[Result], str]] = {

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import cython
 from cython import cfunc, exceptval, inline, nogil, pointer
+from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.hayrake.base.memory import Block, zeros
 from cython.cimports.hayrake.base.strings import Strings
 from cython.cimports.hayrake.base.types import Bytes, Size, i32, i64, prefetch, u32
@@ -121,8 +122,8 @@ def state_of(automaton: Automaton, node: Size) -> u32:
 
 @cfunc
 @nogil
-@exceptval(check=False)
-def grow(automaton: Automaton, keys: pointer[Growing], count: Size) -> cython.void:
+@exceptval(-1)
+def grow(automaton: Automaton, keys: pointer[Growing], count: Size) -> cython.int:
     """Build the trie a level at a time, so that the states that a failure link can lead to are always finished."""
     nodes, rows, width = automaton.nodes, automaton.rows, automaton.width
     nodes[0].key = NO_KEY
@@ -148,6 +149,10 @@ def grow(automaton: Automaton, keys: pointer[Growing], count: Size) -> cython.vo
             keys[kept] = key
             kept += key.length > depth + 1
         count, depth = kept, depth + 1
+        if level >> 20 != total >> 20:  # every million states, so that Ctrl-C can stop a long build
+            with cython.gil:
+                PyErr_CheckSignals()
+    return 0
 
 
 @cfunc

@@ -8,6 +8,7 @@ cdef class Passes(Engine):
 
     cdef void *allocate(self, Size size) except NULL
     cdef Key key_at(self, Size rank) noexcept nogil
+    cdef Size length_sought(self, Size number) noexcept nogil
     cdef void search(self, Size number, Bytes text, Size starts, Board *board) noexcept nogil
 
 cdef void post(Board *board, Size start, u32 key) noexcept nogil

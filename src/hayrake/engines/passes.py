@@ -52,6 +52,9 @@ class Passes(Engine):
         offset: Size = self.dictionary.bounds[key]
         return Key(self.dictionary.text + offset, self.dictionary.bounds[key + 1] - offset, offset, key)
 
+    def length_sought(self, number: Size) -> Size:
+        return self.key_at(number).length
+
     def search(self, number: Size, text: Bytes, starts: Size, board: pointer[Board]) -> cython.void:
         """Make pass `number`, and `post` each match that starts below `starts`."""
 
@@ -65,7 +68,9 @@ class Passes(Engine):
         memset(bits, 0, 8 * words)
         board = Board(bits, cython.cast(pointer[u32], bits + words))
         for number in range(self.passes):
-            self.search(number, text, starts, cython.address(board))
+            fitting: Size = min(starts, length - self.length_sought(number) + 1)
+            if fitting > 0:
+                self.search(number, text, fitting, cython.address(board))
         count: Size = 0
         for word in range(words):
             left: u64 = bits[word]

@@ -64,6 +64,12 @@ class RabinKarp(Passes):
     @cfunc
     @nogil
     @exceptval(check=False)
+    def length_sought(self, number: Size) -> Size:
+        return self.lengths[number]
+
+    @cfunc
+    @nogil
+    @exceptval(check=False)
     def search(self, number: Size, text: Bytes, starts: Size, board: pointer[Board]) -> cython.void:
         length: Size = self.lengths[number]
         base, weight, seen, shift = BASE, self.weights[number], self.seen, self.shift
