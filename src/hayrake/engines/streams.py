@@ -11,7 +11,7 @@ from __future__ import annotations
 import cython
 import cython.cimports.hayrake.simd.vec as v
 from cython import cfunc, exceptval, inline, nogil, pointer
-from cython.cimports.hayrake.base.types import Bytes, Size, prefetch, u8, u32, u64
+from cython.cimports.hayrake.base.types import Bytes, Size, highest_bit, prefetch, u8, u32, u64
 from cython.cimports.hayrake.engines.automaton import Automaton
 from cython.cimports.hayrake.engines.records import STREAM_SIZE, STREAMS, STRETCH, StreamStates, Trace
 from cython.cimports.hayrake.simd.text import list_set_bits
@@ -41,15 +41,28 @@ def run_streams(
     current = cython.declare(StreamStates)
     for stream in range(STREAMS):
         current[stream] = guess
-    for at in range(size - 1, -1, -1):
-        prefetch(text + (at - size) * STREAMS)  # the next stretch, as the processor cannot follow so many streams
-        for stream in range(STREAMS):
-            state: Size = current[stream]
-            letter: Size = classes[text[stream * size + at]]
-            state = rows[(state & -2) + letter] if all_dense or state < first_sparse else automaton.step(state, letter)
-            states[stream * size + at] = current[stream] = state
-            if not all_dense and at:
-                cell: cython.p_void = rows + (state & -2) + classes[text[stream * size + at - 1]]
+    state: Size
+    # While the streams' states, ORed together, stay below this power of two, all of them are dense.
+    shallow: Size = cython.cast(Size, 1) << highest_bit(first_sparse)
+    merged: Size = guess
+    at: Size = size
+    while at:
+        while at and (all_dense or merged < shallow):
+            at -= 1
+            prefetch(text + (at - size) * STREAMS)  # the next stretch, as the processor cannot follow so many streams
+            for stream in range(STREAMS):
+                state = rows[(current[stream] & -2) + cython.cast(Size, classes[text[stream * size + at]])]
+                states[stream * size + at] = current[stream] = state
+                merged |= state
+        while at and merged >= shallow:
+            at, merged = at - 1, 0
+            prefetch(text + (at - size) * STREAMS)
+            for stream in range(STREAMS):
+                state = move(automaton, current[stream], text[stream * size + at])
+                states[stream * size + at] = current[stream] = state
+                merged |= state
+                # Whether a state is dense is hard to predict, which would keep the cache misses from overlapping.
+                cell: cython.p_void = rows + (state & -2) + classes[text[stream * size + max(at - 1, 0)]]
                 node: cython.p_void = sparse_nodes + state
                 prefetch(cell if state < first_sparse else node)
 
