@@ -109,6 +109,8 @@ def test_plots(sweeps):
         ("--plot plot.txt", "png, svg, pdf"),
         ("--csv no/such/folder the text", "no/such/folder: No such file"),
         ("--algorithms kmp --max-edits 1 the text", "kmp"),
+        ("text", "text is a file: give the patterns"),
+        ("--dna", "need patterns of your own"),
         ("the missing", "missing: No such file"),
         ("the empty", "there is no text"),
         ("-f empty text", "there are no patterns"),

@@ -18,7 +18,8 @@ def figure(value: float) -> str:
 def size_text(size: float) -> str:
     """In the units that sizes are typed in, so that 64K is shown as 64KiB."""
     power = min(max(int(size).bit_length() - 1, 0) // 10, 3)
-    return f"{float(f'{size / 1024**power:.3g}'):g}{('B', 'KiB', 'MiB', 'GiB')[power]}"
+    amount = size / 1024**power
+    return (f"{amount:.3g}" if amount < 100 else f"{amount:.0f}") + ("B", "KiB", "MiB", "GiB")[power]
 
 
 COLUMNS: dict[str, Callable[[Result], str]] = {

@@ -172,8 +172,13 @@ def plotter(name: str) -> Callable[[Any], bytes]:
 def plan_sweep(settings: Settings) -> sweep.Sweep:
     threads, settings.threads = settings.threads, None  # the others read it as one Matcher's option
     sizes = settings.dictionary_sizes
-    if settings.sources or settings.operands or settings.matcher:
+    flagged = settings.sources or settings.matcher
+    if not flagged and len(settings.operands) == 1 and os.path.exists(settings.operands[0]):
+        raise UsageError(f"{settings.operands[0]} is a file: give the patterns for it with -e TEXT or -f LIST")
+    if flagged or settings.operands:
         matcher = Recipe(settings).without_empty().build()
+    elif settings.hex or settings.dna:
+        raise UsageError("generated patterns are plain letters, so --hex and --dna need patterns of your own")
     else:
         sizes = sizes or GENERATED_DICTIONARY_SIZES
         matcher = Matcher(data.generated_patterns(max(sizes)), **vars(checked_options(given_options(settings))))
