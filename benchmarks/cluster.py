@@ -103,7 +103,7 @@ def master_cost() -> Table:
     header = ["Patterns", "Piece", "Searching it, ms", "Rank 0's cost, µs", "Ranks that it could feed (a projection)"]
     table = Table("cluster-master", header)
     script = "from benchmarks.cluster import time_the_master; time_the_master()"
-    cost = min(float(subprocess.check_output([MPIEXEC, "-n", "2", sys.executable, "-c", script])) for _ in range(2))
+    cost = min(float(subprocess.check_output([MPIEXEC, "-n", "2", sys.executable, "-c", script], timeout=60)) for _ in range(2))
     for count in (1_000, 100_000):
         small, large = (best_run([HAYRAKE, "count", "-j1", "-f", word_list(count), text(n)]).seconds for n in (10, 50))
         pace = (large - small) / (os.path.getsize(text(50)) - os.path.getsize(text(10)))

@@ -69,3 +69,9 @@ def test_results_that_wait_with_their_senders(mpiexec):
     script += "r.MASTER_MEMORY, j.BACKLOG = 1, 1; c.main()"
     result = mpiexec(4, "-c", script, "find", "--mpi", "--piece-size=40K", "--fields=start", "-ea", "-eaa", "flood")
     assert result.stdout.split()[1:] == [b"%d" % (index // 2) for index in range(599_999)]
+
+
+def test_thousands_of_pieces_among_many_threads(mpiexec, text):
+    """Short waits for one another are where a hang would hide."""
+    result = mpiexec(2, "-m", "hayrake", "count", "--mpi", "-j8", "--piece-size=2", "b", "data/text")
+    assert result.stdout == b"count\tpattern\n%d\tb\n" % text.count(b"b")

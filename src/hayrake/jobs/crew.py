@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from queue import SimpleQueue
+from queue import Queue, SimpleQueue
 
 from hayrake.jobs.searcher import recycle
 
@@ -34,7 +34,8 @@ class Crew:
     def __init__(self, new_reader: Callable[[], Reader], size: int) -> None:
         self.size = size
         self.inbox: SimpleQueue[tuple[int, list[Step]] | None] = SimpleQueue()
-        self.outbox: SimpleQueue[Report | BaseException] = SimpleQueue()
+        # In Python 3.11 a SimpleQueue waits for ever if a short timeout runs out at the wrong moment.
+        self.outbox: Queue[Report | BaseException] = Queue()
         self.room = threading.Condition()
         self.backlog, self.unfinished, self.stopped = 0, 0, False
         self.unreleased: dict[int, int] = {}  # results, by piece
