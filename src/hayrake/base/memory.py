@@ -6,7 +6,7 @@ import cython
 from cython import pointer
 from cython.cimports.cpython.buffer import PyBuffer_FillInfo
 from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
-from cython.cimports.hayrake.base.system import MADV_HUGEPAGE, aligned_alloc
+from cython.cimports.hayrake.base.system import MADV_HUGEPAGE, MREMAP_MAYMOVE, aligned_alloc, mremap
 from cython.cimports.hayrake.base.types import PADDING, Size, u8
 from cython.cimports.libc.stdlib import free, malloc
 from cython.cimports.libc.string import memcpy, memset
@@ -54,6 +54,11 @@ class Block:
             data = cython.cast(pointer[u8], aligned_alloc(64, total + 63 & -64))
         else:
             total = (total + HUGE_PAGE - 1) & -HUGE_PAGE
+            if self.capacity + PADDING >= HUGE_PAGE:  # move the pages, where the system can, and not their contents
+                mapping = mremap(self.data, self.capacity + PADDING, total, MREMAP_MAYMOVE)
+                if mapping != MAP_FAILED:
+                    self.data, self.capacity = cython.cast(pointer[u8], mapping), total - PADDING
+                    return 0
             mapping = mmap(cython.NULL, total, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
             data = cython.cast(pointer[u8], cython.NULL if mapping == MAP_FAILED else mapping)
             madvise(mapping, total, MADV_HUGEPAGE)

@@ -6,8 +6,12 @@ cdef extern from "<sys/mman.h>" nogil:
     #ifndef MADV_HUGEPAGE
     #define MADV_HUGEPAGE MADV_NORMAL
     #endif
+    #ifndef MREMAP_MAYMOVE
+    #define mremap(...) MAP_FAILED
+    #endif
     """
-    enum: MADV_HUGEPAGE
+    enum: MADV_HUGEPAGE, MREMAP_MAYMOVE
+    void *mremap(void *address, Size size, Size new_size, int flags)
 
 cdef extern from "<time.h>" nogil:
     """
