@@ -52,6 +52,7 @@ def slowed_run(command: list[str], rank: int, folder: Path) -> tuple[float, int 
 def scaling(folder: Path) -> Table:
     table = Table("cluster-scaling", ["One-thread ranks", "s", "Speed-up", "Over the ideal time"])
     words = ["count", "-j1", "-f", word_list(100_000)]
+    run([HAYRAKE, *words, text(10), text(50)])  # brings them into the page cache
     once, twice = (best_run([HAYRAKE, *words, *[text(10)] * copies]).seconds for copies in (1, 3))
     copies = math.ceil(1.2 * LEAST_SECONDS / ((twice - once) / 2) / 5)
     command = [HAYRAKE, *words, "--mpi", *[text(50)] * copies]
@@ -103,7 +104,9 @@ def master_cost() -> Table:
     header = ["Patterns", "Piece", "Searching it, ms", "Rank 0's cost, µs", "Ranks that it could feed (a projection)"]
     table = Table("cluster-master", header)
     script = "from benchmarks.cluster import time_the_master; time_the_master()"
-    cost = min(float(subprocess.check_output([MPIEXEC, "-n", "2", sys.executable, "-c", script], timeout=60)) for _ in range(2))
+    cost = min(
+        float(subprocess.check_output([MPIEXEC, "-n", "2", sys.executable, "-c", script], timeout=60)) for _ in range(2)
+    )
     for count in (1_000, 100_000):
         small, large = (best_run([HAYRAKE, "count", "-j1", "-f", word_list(count), text(n)]).seconds for n in (10, 50))
         pace = (large - small) / (os.path.getsize(text(50)) - os.path.getsize(text(10)))

@@ -116,6 +116,7 @@ def tree() -> str:
 
 def race(table: Table, job: str, flags: str, *files: str) -> None:
     recursive = flags.startswith("-r")
+    run([HAYRAKE, "count", "-r", "absent-word", *files])  # brings them into the page cache
     ours = best_run([HAYRAKE, "grep", *flags.split(), "-f", *files], any_order=recursive)
     best, cells = PATIENCE, []
     for name, command in PEERS.items():
@@ -158,6 +159,7 @@ def start_up() -> Table:
 
 def floods() -> Table:
     table = Table("commands-output", ["Command, on 400 MB", "Lines printed", "s", "ns a line", "Peak memory, MB"])
+    run([HAYRAKE, "count", "absent-word", text(10)])
     for words in ("grep -nv together", "grep -ob e", "find e", "find --format jsonl --fields line,start,match e"):
         command = [HAYRAKE, *words.split(), text(10)]
         with subprocess.Popen(command, stdout=subprocess.PIPE) as process:

@@ -76,6 +76,7 @@ def test_columns_by_number_have_no_header(find):
         (b"PK\3\4\0\0", [], "save the sheet as CSV"),
         (LIST, ["--label-column=x"], "--label-column needs --pattern-column"),
         ("4D 5A\n\n4D 5G\n", ["--hex"], "iocs, line 3: the pattern"),
+        (">one\nAC\nGo\n", ["--dna", "--fields=start"], "iocs: the pattern"),
         ("abcdef\nab\n", ["--max-edits=2"], "--max-edits"),
     ],
 )

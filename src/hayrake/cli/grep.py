@@ -95,7 +95,7 @@ def run(settings: Settings) -> int:
             session.walk.refused.clear()
         rules = line_rules(settings, style, recipe)
         matcher = session.build(recipe)
-        printer = LinePrinter(rules, style, session.write, session.complain)
+        printer = LinePrinter(rules, style, session)
         decoding = session.decoding(matcher, "lines")
         start = plain_input_offset(decoding) if session.paths == [None] and settings.max_count else None
         status = session.search(matcher, Task(decoding, LineSearcher, rules), printer)

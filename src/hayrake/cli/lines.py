@@ -27,10 +27,10 @@ from cython.cimports.libc.string import memmove
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
 
     from hayrake.cli.grep import LineStyle
+    from hayrake.cli.session import Session
     from hayrake.jobs.selection import LineRules
 
 # What GREP_COLORS calls the things that have a colour.
@@ -42,6 +42,7 @@ DASH = cython.declare(u8, ord("-"))
 @cython.final
 @cython.cclass
 class LinePrinter(Printer):
+    tell: Any
     shows_name: cython.bint
     shows_number: cython.bint
     shows_offset: cython.bint
@@ -73,10 +74,9 @@ class LinePrinter(Printer):
     held_start: Size
     held_count: i64
 
-    def __init__(
-        self, rules: LineRules, style: LineStyle, write: Callable[[Any], object], complain: Callable[[str], None]
-    ) -> None:
-        super().__init__(EVERY, write, complain)
+    def __init__(self, rules: LineRules, style: LineStyle, session: Session) -> None:
+        super().__init__(EVERY, session.write, session.complain)
+        self.tell = session.tell
         self.prints, self.invert, self.before, self.after = rules.prints, rules.invert, rules.before, rules.after
         self.terminator, self.field_break = rules.terminator, rules.field_break
         self.shows_number, self.skips_binary = rules.numbers_lines, rules.binary_files == "without-match"
@@ -118,7 +118,7 @@ class LinePrinter(Printer):
         if self.withheld and not self.skips_binary:
             with cython.gil:
                 self.flush()
-                self.complain(f"{os.fsdecode(bytes(self.name))}: binary file matches")
+                self.tell(f"{os.fsdecode(bytes(self.name))}: binary file matches")
         return 0
 
     @cfunc

@@ -29,7 +29,7 @@ class Patterns:
         self.settings, self.has_empty, self.unicode = settings, False, True
         self.patterns, self.names = StringsBuilder(), StringsBuilder()
         self.labelled = False
-        self.lists: list[tuple[int, str, bytes]] = []  # the index of each one's first pattern, its name and its text
+        self.lists: list[tuple[range, str, bytes]] = []  # the indexes of each one's patterns, its name and its text
         if not settings.sources and not settings.operands:
             raise UsageError("give a pattern, -e TEXT, -f LIST or --matcher SAVED")
         sources = settings.sources or [("regexp", settings.operands.pop(0))]
@@ -70,7 +70,7 @@ class Patterns:
             self.add_list(text, name)
         if len(self.patterns) == first and (text or self.settings.command != "grep"):  # there, empty lists are an idiom
             self.note(f"{name} has no patterns")
-        self.lists.append((first, name, text))
+        self.lists.append((range(first, len(self.patterns)), name, text))
 
     def add_list(self, text: bytes, name: str) -> None:
         """A space is part of a pattern, as in grep. One that cannot be seen may be a slip, which would hide matches."""
@@ -105,10 +105,14 @@ class Patterns:
         if word != "pattern" or not number.isdecimal():
             return message
         pattern = self.patterns.get(int(number))
-        for first, name, text in reversed(self.lists):
-            if first <= int(number) and pattern in text:
+        for indexes, name, text in self.lists:
+            if int(number) in indexes and pattern not in text:  # it is wrapped or quoted there
+                return f"{name}: the pattern {rest}"
+            if int(number) in indexes:
                 lines = text.splitlines()
-                line = lines.index(pattern) if pattern in lines else text.count(b"\n", 0, text.index(pattern))
+                line = (
+                    lines.index(pattern) if pattern in lines else len(text[: text.index(pattern) + 1].splitlines()) - 1
+                )
                 return f"{name}, line {line + 1}: the pattern {rest}"
         return f"the pattern {rest}"
 

@@ -97,7 +97,7 @@ class Session:
         return Decoding(
             decompress=not self.settings.no_decompress and not options.hex,
             text=not options.hex,
-            encoding=None if encoding == "utf-8" else encoding,
+            encoding=None if encoding in ("utf-8", "utf-8-sig") else encoding,
             sequences=sequences if options.dna else None,
         )
 
@@ -118,11 +118,14 @@ class Session:
                     raise type(error)(error.errno, error.strerror, self.settings.output or "standard output") from None
 
     def complain(self, message: str) -> None:
-        """Of one input."""
+        """Of one input, unless -s was given."""
+        if not self.settings.no_messages:
+            self.tell(message)
+
+    def tell(self, message: str) -> None:
         if self.progress:
             self.progress.clear()
-        if not self.settings.no_messages or message.endswith(": binary file matches"):
-            complain(message)
+        complain(message)
 
     def search(self, matcher: Matcher, task: Task, receiver: Receiver) -> int:
         """Return the exit status."""

@@ -85,7 +85,7 @@ class Crew:
         for reader in self.readers:
             reader.searcher.cancelled = True
             self.inbox.put(None)
-        for thread in self.threads:
+        for thread in filter(threading.Thread.is_alive, self.threads):  # Ctrl-C may have come as one was starting
             thread.join()
 
     def work(self, reader: Reader) -> None:

@@ -11,7 +11,8 @@ import os
 import stat
 import time
 
-from hayrake.sources.files import MAGIC, MAGIC_SIZE, compression_of, decompressed_pieces, read_pieces
+from hayrake.sources.archives import MAGIC, MAGIC_SIZE, compression_of, decompressed_pieces
+from hayrake.sources.files import read_pieces
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ class Decoding:
         """How a file that cannot be searched just as it is may begin."""
         if self.encoding:
             return [b""]
-        found = [*MAGIC, b"BZh"] if self.decompress else []
+        found = [*MAGIC] if self.decompress else []
         found += BYTE_ORDER_MARKS if self.text else []
         return found + ([b">", b"@", b"\n", b"\r", b" ", b"\t", codecs.BOM_UTF8] if self.sequences else [])
 

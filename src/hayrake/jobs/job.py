@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from hayrake.jobs.plan import SMALLEST_PIECE, Plan
+from time import monotonic
+
+from hayrake.jobs.plan import SMALLEST_PIECE, Piece, Plan
 from hayrake.jobs.reader import Reader
 from hayrake.jobs.searcher import recycle
 
@@ -14,7 +16,6 @@ if TYPE_CHECKING:
     from hayrake.base.memory import Block
     from hayrake.jobs.crew import Report
     from hayrake.jobs.decoding import Decoding
-    from hayrake.jobs.plan import Piece
     from hayrake.jobs.receiver import Receiver
     from hayrake.jobs.searcher import Searcher
     from hayrake.jobs.walk import Input
@@ -27,6 +28,11 @@ if TYPE_CHECKING:
         def submit(self, number: int, piece: Piece) -> None: ...
         def collect(self) -> Report: ...
         def deliver(self, number: int, result: Any, receive: Callable[[Any], None]) -> None: ...
+
+
+# Seconds of searching before threads join in: about what it costs to import and start them.
+TIME_ALONE = 0.004
+END = Piece()
 
 
 class Task:
@@ -52,11 +58,14 @@ class Job:
         """Search on this machine. Threads start only once there is enough work to repay them."""
         threads = self.plan.searchers = self.matcher._scanner.threads
         pieces = iter(self.plan)
+        spent = 0.0 if self.plan.smallest == SMALLEST_PIECE else TIME_ALONE  # a size that was chosen is for threads
         for piece in filter(None, pieces):
-            if threads > 1 and piece.cost >= min(self.plan.smallest, SMALLEST_PIECE):
+            if threads > 1 and (spent >= TIME_ALONE or piece.cost > 2 * SMALLEST_PIECE):
                 self.run_on_threads(threads, piece, pieces)
                 return
+            began = monotonic()
             self.receive_own(self.reader.run(piece.steps, self.receive_own))
+            spent += monotonic() - began
             self.progress(piece.reached)
             if self.receiver.finished:
                 break
@@ -80,9 +89,9 @@ class Job:
         pausing = planned = False
         while not self.receiver.finished:
             while not planned and (not out or (not pausing and helpers.has_room(len(out)))):
-                piece = next(pieces, False)
-                pausing, planned = piece is None, piece is False
-                if not isinstance(piece, bool | None):
+                piece = next(pieces, END)
+                pausing, planned = piece is None, piece is END
+                if piece is not None and not planned:
                     helpers.submit(turn + len(out), piece)
                     out[turn + len(out)] = piece, []
                     piece.steps = []  # they may hold its text

@@ -11,7 +11,7 @@ from cython.cimports.hayrake.base.types import Size, i32, i64, store32
 from cython.cimports.hayrake.jobs.layout import CANDIDATES, LINE_EXCERPT, MATCH_EXCERPT, NEWLINE, SEQUENCE, TALLIES
 from cython.cimports.hayrake.jobs.searcher import Searcher, after_last_byte, next_byte
 from cython.cimports.hayrake.scan.layout import EVERY, Span
-from cython.cimports.hayrake.scan.source import in_rows
+from cython.cimports.hayrake.scan.source import row_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class CandidateSearcher(Searcher):
     """
 
     excerpt: cython.int
-    names: Strings  # of the sequences in hand
+    headers: Strings  # of the sequences in hand
     row: Size
 
     def __init__(self, matcher: Any, details: Collection[str] = ()) -> None:
@@ -38,13 +38,21 @@ class CandidateSearcher(Searcher):
         self.selects, self.numbers_lines, self.whole_lines = False, "line" in details, "text" in details
         self.excerpt = LINE_EXCERPT if "text" in details else MATCH_EXCERPT if "match" in details else 0
 
-    def search_sequences(self, bases: Any, bounds: Any, names: list[str], start: Size, stop: Size, origin: i64) -> None:
-        """Search a window of sequences that lie end to end. No match leaves its own."""
-        source = in_rows(bases, bounds)
-        self.window.bounds, self.window.rows, self.names, self.row = source.bounds, source.rows, pack(names, "name"), -1
+    def search_sequences(
+        self, bases: bytes, first: Size, offsets: Any, headers: list[str], start: Size, stop: Size, origin: i64
+    ) -> None:
+        """Search a window of a batch of sequences that lie end to end. No match leaves its own.
+
+        All places count from the start of the batch, which is at `origin`, and `bases` is its part from `first`.
+        """
+        self.headers, self.row = pack(headers, "header"), -1
+        block = pack([offsets.tobytes()], "offset").text
+        bounds = cython.cast(pointer[i64], block.data)
+        self.window.bounds, self.window.rows = bounds, self.headers.count
+        for index in range(self.window.rows + 1):
+            bounds[index] -= first
         try:
-            with cython.nogil:
-                self.search_window(source.data, source.length, start, stop, origin)
+            self.search(bases, start - first, stop - first, origin + first)
         finally:
             self.window.bounds, self.window.rows = cython.NULL, 0
 
@@ -83,12 +91,11 @@ class CandidateSearcher(Searcher):
         """Name the sequence at `position`, if that is new, and return where it ends."""
         bounds = self.window.bounds
         if self.row < 0 or position >= bounds[self.row + 1]:
-            self.row += 1
-            while position >= bounds[self.row + 1]:
-                self.row += 1
-            name = self.names.bounds + self.row
-            offset: i64 = self.window.origin + bounds[self.row]
-            self.emit(SEQUENCE, offset, 0, self.names.data + name[0], name[1] - name[0], cython.NULL, 0)
+            self.row = row_at(bounds, self.window.rows, max(self.row, 0), position)
+            header = self.headers.data + self.headers.bounds[self.row]
+            size: Size = self.headers.bounds[self.row + 1] - self.headers.bounds[self.row]
+            size = next_byte(header, 0, next_byte(header, 0, size, ord(" ")), ord("\t"))
+            self.emit(SEQUENCE, self.window.origin + bounds[self.row], 0, header, size, cython.NULL, 0)
         return bounds[self.row + 1]
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from array import array
 from bisect import bisect_left, bisect_right
 from codecs import BOM_UTF8
 from itertools import islice, tee
@@ -27,10 +26,8 @@ def row_steps(blocks: Iterator[bytes], name: str, searcher: Searcher, size: int)
             stop = min(start + size, len(records.bases))
             first, past = bisect_right(records.offsets, start) - 1, bisect_left(records.offsets, stop)
             shown = max(start - searcher.before, 0)
-            bounds = array("q", [offset - shown for offset in records.offsets[first : past + 1]])
-            names = [records.name(index) for index in range(first, past)]
-            bases = records.bases[shown : stop + searcher.after]
-            yield "search_sequences", bases, bounds, names, start - shown, stop - shown, origin + shown
+            bases, offsets = records.bases[shown : stop + searcher.after], records.offsets[first : past + 1]
+            yield "search_sequences", bases, shown, offsets, records.headers[first:past], start, stop, origin
         origin += len(records.bases)
 
 
