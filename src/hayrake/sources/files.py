@@ -8,7 +8,7 @@ import stat
 
 from hayrake.scan.seam import Seam
 from hayrake.scan.source import in_file
-from hayrake.sources.archives import MAGIC, MAGIC_SIZE, PIECE_SIZE, compression_of, decompressed_pieces, sniff
+from hayrake.sources.archives import PIECE_SIZE, decompressed_pieces, sniff
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,17 +18,6 @@ if TYPE_CHECKING:
     from hayrake.scan.scanner import Scanner
     from hayrake.scan.source import Source
 
-__all__ = [
-    "MAGIC",
-    "MAGIC_SIZE",
-    "PIECE_SIZE",
-    "compression_of",
-    "decompressed_pieces",
-    "file_sources",
-    "joined",
-    "read_pieces",
-    "sniff",
-]
 
 SHARED_PIECE_SIZE = 2 << 20  # enough work for threads to share
 
