@@ -87,6 +87,8 @@ class Matcher:
     _want = cython.declare(cython.int, visibility="readonly")
     _replace_want = cython.declare(cython.int, visibility="readonly")
     _file: MappedFile | None
+    _unused_sink: Collector | None
+    _no_matches: Matches | None
     _replacer: Replacer | None
     _pattern_tuple: tuple[Any, ...]
     _label_tuple: tuple[Any, ...]
@@ -125,7 +127,8 @@ class Matcher:
             algorithm=algorithm,
             threads=threads,
         )
-        self._assemble(pack(patterns, "pattern"), None if labels is None else pack(labels, "label"), options, {})
+        packed = pack(patterns, "pattern", MOST_PATTERNS, MOST_TOTAL_BYTES)
+        self._assemble(packed, None if labels is None else pack(labels, "label", MOST_PATTERNS), options, {})
 
     def _assemble(
         self,
@@ -179,9 +182,17 @@ class Matcher:
 
     def find_all(self, haystack: Haystack) -> hayrake.Matches:
         """All the matches."""
-        sink = self.new_collector(self._want)
+        # Most short haystacks have no match, and making a sink and its columns would be most of their cost.
+        sink = self.new_collector(self._want) if self._unused_sink is None else self._unused_sink
+        self._unused_sink = None
         self.run(haystack, sink)
-        return sink.matches
+        if sink.total:
+            return sink.matches
+        if self._no_matches is None:
+            self._no_matches = sink.matches
+        else:
+            self._unused_sink = sink
+        return self._no_matches
 
     def find_iter(self, haystack: Haystack) -> Iterator[Match]:
         """The matches of `find_all`, found as they are needed and in bounded memory."""

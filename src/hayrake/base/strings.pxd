@@ -9,4 +9,4 @@ cdef class Strings:
     cdef const i64 *bounds
 
 cpdef bytes encoded(object text)
-cpdef Strings pack(object items, str role)
+cpdef Strings pack(object items, str role, Size most=*, Size most_bytes=*)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 import cython
 from cython import pointer
 from cython.cimports.cpython.unicode import PyUnicode_AsEncodedString, PyUnicode_DecodeUTF8
@@ -67,8 +69,11 @@ def encoded(text: Any) -> bytes:
     return view.tobytes()
 
 
-def pack(items: Any, role: str) -> Strings:
-    """Copy all `str` or all bytes-like `items`. Errors call one of them a `role`."""
+def pack(items: Any, role: str, most: Size = sys.maxsize, most_bytes: Size = sys.maxsize) -> Strings:
+    """Copy all `str` or all bytes-like `items`. Errors call one of them a `role`.
+
+    It stops as soon as it has more than `most` of them, or than `most_bytes`, since an iterable may have no end.
+    """
     if isinstance(items, (str, bytes, bytearray, memoryview)):
         raise TypeError(f"{role}s must be an iterable of strings, not a bare {type(items).__name__}: put it in a list")
     try:
@@ -93,4 +98,6 @@ def pack(items: Any, role: str) -> Strings:
             raise TypeError(f"{role} {index} is {type(item).__name__}, but {role} 0 is {first}: use one or the other")
         unicode = is_str
         store64(offsets.extend(8), text.size)
+        if index >= most or text.size > most_bytes:
+            break
     return Strings(text, offsets, unicode)

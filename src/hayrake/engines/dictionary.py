@@ -52,8 +52,8 @@ class Dictionary:
             key = far if far != NO_KEY and self.bounds[far + 1] - self.bounds[far] > length else self.shorter[key]
         return key
 
-    def begins_key(self, text: Bytes, length: Size, more: Size) -> cython.bint:
-        """Whether some key starts with these bytes and has at least `more` (0 or 1) bytes after them."""
+    def rank(self, text: Bytes, length: Size) -> Size:
+        """How many keys sort before these bytes. Those that begin with them come next."""
         low: Size = 0
         high: Size = self.count
         while low < high:
@@ -61,12 +61,25 @@ class Dictionary:
             key: u32 = self.order[middle]
             size: Size = self.bounds[key + 1] - self.bounds[key]
             ordering: cython.int = memcmp(self.text + self.bounds[key], text, min(size, length))
-            if ordering == 0 and size >= length + more:
-                return True
-            if ordering <= 0:
+            if ordering < 0 or (ordering == 0 and size < length):
                 low = middle + 1
             else:
                 high = middle
+        return low
+
+    def begins_key(
+        self, text: Bytes, length: Size, equal: cython.bint, longer: cython.bint, rival: Size
+    ) -> cython.bint:
+        """Whether a key below `rival` is `equal` to the text, or is `longer` and begins with it."""
+        for index in range(self.rank(text, length), self.count if rival else 0):
+            key: u32 = self.order[index]
+            size: Size = self.bounds[key + 1] - self.bounds[key]
+            if size < length or memcmp(self.text + self.bounds[key], text, length):
+                break
+            if key < rival and (equal if size == length else longer):
+                return True
+            if not longer:
+                break
         return False
 
 

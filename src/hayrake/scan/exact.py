@@ -152,12 +152,13 @@ class ExactFinder(Finder):
     @exceptval(check=False)
     def first_undecided(self, chunk: Chunk) -> Size:
         """The first start from which the text so far could grow into a key, or is one that awaits its word test."""
+        everyone: Size = self.dictionary.patterns.count
         dot: cython.bint = self.words is not None and self.words.dot_joins and chunk.text[chunk.length - 1] == 46
         for start in range(chunk.starts):
             left: Size = chunk.length - start
-            if self.dictionary.begins_key(chunk.text + start, left, self.words is None):
+            if self.dictionary.begins_key(chunk.text + start, left, self.words is not None, True, everyone):
                 return start
-            if dot and left > 1 and self.dictionary.begins_key(chunk.text + start, left - 1, 0):
+            if dot and left > 1 and self.dictionary.begins_key(chunk.text + start, left - 1, True, False, everyone):
                 return start
         return chunk.starts
 

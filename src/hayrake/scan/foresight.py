@@ -9,14 +9,12 @@ from __future__ import annotations
 import cython
 from cython import cfunc, exceptval, nogil, pointer
 from cython.cimports.hayrake.base.memory import zeros
-from cython.cimports.hayrake.base.types import Bytes, Size, i64, u32
-from cython.cimports.hayrake.engines.dictionary import Dictionary
+from cython.cimports.hayrake.base.types import Bytes, Size, i64
 from cython.cimports.hayrake.scan.chunk import Chunk
 from cython.cimports.hayrake.scan.layout import EVERY, FIRST, SHORTEST, Span
 from cython.cimports.hayrake.scan.scanner import Scanner
 from cython.cimports.hayrake.scan.sinks import Sink, open_sink
 from cython.cimports.hayrake.scan.source import Source
-from cython.cimports.libc.string import memcmp
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -105,35 +103,6 @@ class Foresight(Sink):
         left: Size = self.chunk.length - self.position
         if self.words is not None and not self.words.opens(text, self.chunk.lead + self.position, left):
             return False
-        if self.at_dot and left > 1 and has_key(self.dictionary, text, left - 1, True, False, rival):
+        if self.at_dot and left > 1 and self.dictionary.begins_key(text, left - 1, True, False, rival):
             return True
-        return has_key(self.dictionary, text, left, self.at_end, True, rival)
-
-
-@cfunc
-@exceptval(check=False)
-def has_key(
-    keys: Dictionary, text: Bytes, length: Size, equal: cython.bint, longer: cython.bint, rival: Size
-) -> cython.bint:
-    """Whether a key below `rival` is `equal` to the text, or is `longer` and begins with it."""
-    low: Size = 0
-    high: Size = keys.count
-    while low < high:
-        middle: Size = (low + high) // 2
-        key: u32 = keys.order[middle]
-        size: Size = keys.bounds[key + 1] - keys.bounds[key]
-        ordering: cython.int = memcmp(keys.text + keys.bounds[key], text, min(size, length))
-        if ordering < 0 or (ordering == 0 and size < length):
-            low = middle + 1
-        else:
-            high = middle
-    for index in range(low, keys.count if rival else 0):
-        key = keys.order[index]
-        size = keys.bounds[key + 1] - keys.bounds[key]
-        if size < length or memcmp(keys.text + keys.bounds[key], text, length):
-            break
-        if key < rival and (longer if size > length else equal):
-            return True
-        if not longer:
-            break
-    return False
+        return self.dictionary.begins_key(text, left, self.at_end, True, rival)
