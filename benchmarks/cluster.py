@@ -53,8 +53,7 @@ def scaling(folder: Path) -> Table:
     table = Table("cluster-scaling", ["One-thread ranks", "s", "Speed-up", "Over the ideal time"])
     words = ["count", "-j1", "-f", word_list(100_000)]
     run([HAYRAKE, *words, text(10), text(50)])  # brings them into the page cache
-    once, twice = (best_run([HAYRAKE, *words, *[text(10)] * copies]).seconds for copies in (1, 3))
-    copies = math.ceil(1.2 * LEAST_SECONDS / ((twice - once) / 2) / 5)
+    copies = math.ceil(1.25 * LEAST_SECONDS / best_run([HAYRAKE, *words, text(50)]).seconds)
     command = [HAYRAKE, *words, "--mpi", *[text(50)] * copies]
     alone, expected = run([MPIEXEC, "-n", "1", *command])
     table.add(f"One, on {2 * copies} GB", figure(alone), "", "")

@@ -36,8 +36,10 @@ class Naps:
     def __init__(self) -> None:
         self.slept = 0.0
 
-    def next(self) -> float:
-        nap = min(max(self.slept, 50e-6), 2e-3 if self.slept < 0.5 else 10e-3)
+    def next(self, moving: bool = False) -> float:
+        """A large message is `moving`, which over a network it does only while both ends keep looking."""
+        longest = 50e-6 if moving and self.slept < 0.02 else 2e-3 if self.slept < 0.5 else 10e-3
+        nap = min(max(self.slept, 50e-6), longest)
         self.slept += nap
         return nap
 
@@ -45,15 +47,18 @@ class Naps:
 def wait_until(done: Callable[[], object]) -> None:
     naps = Naps()
     while not done():
-        time.sleep(naps.next())
+        time.sleep(naps.next(True))
 
 
 class Parcel:
-    """A result from another rank. A large one stays with its sender until `fetch`, and so takes no memory here."""
+    """A result from another rank. A large one stays with its sender until `fetch`, and so takes no memory here.
 
-    def __init__(self, comm: MPI.Comm, source: int, size: int, contents: bytes | int) -> None:
+    Leaving it unreceived would not do, as some MPI libraries take in whatever is sent.
+    """
+
+    def __init__(self, post: Post, source: int, size: int, contents: bytes | int) -> None:
         """`contents` is the result, or else the tag under which it waits."""
-        self.comm, self.source, self.size, self.contents = comm, source, size, contents
+        self.post, self.source, self.size, self.contents = post, source, size, contents
         self.buffer = bytearray(contents + bytes(PADDING)) if isinstance(contents, bytes) else None
         self.request: MPI.Request | None = None
 
@@ -63,7 +68,8 @@ class Parcel:
     def fetch(self) -> None:
         if self.buffer is None and isinstance(self.contents, int):
             self.buffer = bytearray(self.size + PADDING)
-            self.request = self.comm.Irecv(self.buffer, self.source, self.contents)
+            self.request = self.post.comm.Irecv(self.buffer, self.source, self.contents)
+            self.post.send(self.source, "fetch", self.contents)
 
     def open(self) -> memoryview:
         self.fetch()
@@ -83,6 +89,7 @@ class Post:
         self.sent: list[tuple[Any, Callable[[], None] | None]] = []  # for each request: its bytes, and who to tell
         self.unsent = 0  # bytes
         self.parcels = 0
+        self.kept: dict[int, tuple[Any, Callable[[], None]]] = {}  # by tag: results that rank 0 has yet to fetch
 
     def send(self, rank: int, *letter: object) -> None:
         data = pickle.dumps(letter, pickle.HIGHEST_PROTOCOL)
@@ -96,7 +103,7 @@ class Post:
             return
         tag = PARCEL_TAGS[self.parcels % len(PARCEL_TAGS)]
         self.parcels += 1
-        self.track(self.comm.Issend(result, 0, tag), result, when_gone)
+        self.kept[tag] = result, when_gone
         self.send(0, "result", number, last, len(result), tag)
 
     def track(self, request: MPI.Request, data: Any, when_gone: Callable[[], None] | None) -> None:
@@ -104,6 +111,10 @@ class Post:
             self.requests.append(request)
             self.sent.append((data, when_gone))
             self.unsent += len(data)
+
+    def is_busy(self) -> bool:
+        """Whether something is on its way out, or may be asked for at any moment."""
+        return bool(self.requests or self.kept)
 
     def push(self) -> bool:
         """Move the sending on. Return whether any of it has just finished."""
@@ -117,7 +128,12 @@ class Post:
         return bool(finished)
 
     def poll(self) -> tuple[int, tuple[Any, ...]] | None:
-        """The sender and the letter, if one has come."""
+        """The sender and the letter, if one has come. A request for a parcel is answered here."""
+        while (letter := self.next_letter()) and letter[1][0] == "fetch":
+            self.hand_over(letter[1][1])
+        return letter
+
+    def next_letter(self) -> tuple[int, tuple[Any, ...]] | None:
         message = self.comm.Improbe(MPI.ANY_SOURCE, LETTER_TAG, self.status)
         # The first look may only move a message to where the second finds it.
         message = message or self.comm.Improbe(MPI.ANY_SOURCE, LETTER_TAG, self.status)
@@ -128,6 +144,10 @@ class Post:
         if not request.Test():
             wait_until(request.Test)
         return source, pickle.loads(data)
+
+    def hand_over(self, tag: int) -> None:
+        result, when_gone = self.kept.pop(tag)
+        self.track(self.comm.Isend(result, 0, tag), result, when_gone)
 
     def letters(self) -> Iterator[tuple[int, tuple[Any, ...]]]:
         """Wait for each in turn."""

@@ -1,6 +1,6 @@
 """The master, which hands out pieces on demand and searches too, and the workers.
 
-    worker: seat ->   <- task   <- piece ...   result ... ->   <- end   bye ->
+    worker: seat ->   <- task   <- piece ...   result ... ->   <- fetch ...   <- end   bye ->
 
 A worker that fails says so in place of any letter, and the master then ends the job for all. So none is left waiting.
 """
@@ -22,8 +22,10 @@ from hayrake.jobs.plan import Piece
 from hayrake.jobs.reader import NotSharedError
 from hayrake.matcher import Matcher
 
-# Pieces that a thread may have at once: one to search, and one so that it need not wait for the next.
-PIECES_IN_HAND = 2
+# Pieces that a thread may have at once: one to search, and the others so that it need not wait for a busy master.
+PIECES_IN_HAND = 3
+# Enough that the last pieces of a slow rank are a small part of the job.
+TURNS = 128
 LARGEST_PIECE = 128 << 20
 SHIPPED_PIECE = 4 << 20
 # Bytes of results that the master fetches ahead of their turn, and of pieces that it may have on their way out.
@@ -52,14 +54,12 @@ class Master:
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
         for rank in self.workers:
             self.post.send(rank, "end", None if error is None else reason(error))
-        while self.parcels:  # their senders cannot finish until they are taken
-            self.parcels.pop().open()
+        for parcel in self.parcels:
+            if parcel.request is not None:  # MPI must not be left with a receive under way
+                parcel.open()
         letters, left = self.post.letters(), len(self.workers)
         while left:
-            source, (subject, *body) = next(letters)
-            left -= subject == "bye"
-            if subject == "result":
-                Parcel(self.post.comm, source, *body[2:]).open()
+            left -= next(letters)[1][0] == "bye"
         self.post.close()
 
     def lead(self, job: Job, piece_size: int | None, ship: bool) -> None:
@@ -69,9 +69,10 @@ class Master:
         for turn in range(PIECES_IN_HAND * max(threads)):
             self.free += [rank for rank, count in enumerate(threads) if turn < PIECES_IN_HAND * count]
         plan = job.plan
-        plan.searchers, plan.ships, plan.largest = sum(threads), ship, LARGEST_PIECE
+        plan.searchers, plan.turns, plan.ships, plan.largest = sum(threads), TURNS, ship, LARGEST_PIECE
         if piece_size or ship:
             plan.smallest = plan.largest = piece_size or SHIPPED_PIECE
+        plan.look_ahead()
         self.most_out = LEAD * plan.searchers
         self.crew = Crew(partial(job.task.new_reader, job.matcher), threads[0])
         try:
@@ -105,9 +106,13 @@ class Master:
         naps = Naps()
         while True:
             self.post.push()
-            letter = self.post.poll() if self.workers and self.crew.outbox.empty() else None
+            letter = self.post.poll() if self.workers else None
             try:
-                rank, report = (letter[0], self.unwrap(*letter)) if letter else (0, self.crew.collect(naps.next()))
+                rank, report = (
+                    (letter[0], self.unwrap(*letter))
+                    if letter
+                    else (0, self.crew.collect(naps.next(self.post.is_busy())))
+                )
             except Empty:
                 continue
             if report[2]:
@@ -118,7 +123,7 @@ class Master:
         if letter[0] == "failed":
             raise ClusterError(letter[1])
         _, number, last, size, contents = letter
-        parcel = Parcel(self.post.comm, source, size, contents)
+        parcel = Parcel(self.post, source, size, contents)
         self.parcels.add(parcel)
         if self.fetched + size <= MASTER_MEMORY:
             parcel.fetch()
@@ -168,17 +173,18 @@ class Worker:
         crew = self.crew = Crew(partial(task.new_reader, matcher, host_name()), threads)
         naps = Naps()
         while True:
-            if self.post.push():
-                naps = Naps()
+            kept = len(self.post.kept)
             while letter := self.post.poll():
                 subject, *body = letter[1]
                 if subject == "end":
                     return body[0]
                 crew.start(*body)
-            if crew.unfinished == PIECES_IN_HAND * threads and not self.post.requests:
+            if self.post.push() or len(self.post.kept) < kept:
+                naps = Naps()
+            if crew.unfinished == PIECES_IN_HAND * threads and not self.post.is_busy():
                 naps.slept = 1  # no piece can come before a result has gone
             try:
-                number, result, last = crew.collect(naps.next())
+                number, result, last = crew.collect(naps.next(self.post.is_busy()))
             except Empty:
                 continue
             self.post.send_result(number, result, last, partial(crew.release, number, result))

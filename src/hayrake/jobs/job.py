@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
 # Seconds of searching before threads join in: about what it costs to import and start them.
 TIME_ALONE = 0.004
+# Threads only slow a job that spends less than this share of its time searching, and the rest on a pipe, say.
+LEAST_SHARE = 0.25
 END = Piece()
 
 
@@ -58,14 +60,18 @@ class Job:
         """Search on this machine. Threads start only once there is enough work to repay them."""
         threads = self.plan.searchers = self.matcher._scanner.threads
         pieces = iter(self.plan)
-        spent = 0.0 if self.plan.smallest == SMALLEST_PIECE else TIME_ALONE  # a size that was chosen is for threads
+        worthwhile = self.plan.smallest != SMALLEST_PIECE  # a size that was chosen is meant for threads
+        searching, since = 0.0, monotonic()
         for piece in filter(None, pieces):
-            if threads > 1 and (spent >= TIME_ALONE or piece.cost > 2 * SMALLEST_PIECE):
+            if threads > 1 and (worthwhile or piece.cost > 3 * SMALLEST_PIECE):
                 self.run_on_threads(threads, piece, pieces)
                 return
             began = monotonic()
             self.receive_own(self.reader.run(piece.steps, self.receive_own))
-            spent += monotonic() - began
+            now = monotonic()
+            searching += now - began
+            if searching > TIME_ALONE:
+                worthwhile, searching, since = searching > LEAST_SHARE * (now - since), 0.0, now
             self.progress(piece.reached)
             if self.receiver.finished:
                 break

@@ -22,8 +22,9 @@ if TYPE_CHECKING:
 
 # Opening a file takes as long as searching about this many bytes.
 FILE_COST = 8 << 10
-# Pieces grow until each searcher would have had this many, so that the last ones are a small part of the job.
-PIECES_PER_SEARCHER = 64
+# Where the end of a job is known, pieces shrink so that what is left would always give each searcher this many.
+TURNS_LEFT = 16
+MOST_INPUTS_AHEAD = 4096
 SMALLEST_PIECE = 1 << 20
 # Where matches are dense, pieces shrink until their results are this size, so that many can wait their turn.
 RESULT_SIZE = 2 << 20
@@ -43,6 +44,7 @@ class Plan:
     Whoever searches the pieces sets these first:
 
     searchers  how many there are
+    turns      where the end is not known, pieces grow as long as each searcher would have had this many by then
     smallest   the limits on a piece's size
     largest
     ships      pieces carry their text, as searchers cannot read the files
@@ -50,11 +52,13 @@ class Plan:
 
     def __init__(self, inputs: Iterable[Input], searcher: Searcher, decoding: Decoding, receiver: Receiver) -> None:
         self.inputs, self.searcher, self.decoding, self.receiver = inputs, searcher, decoding, receiver
-        self.searchers, self.smallest, self.largest, self.ships = 1, SMALLEST_PIECE, 8 * SMALLEST_PIECE, False
+        self.searchers, self.turns, self.ships = 1, 4, False
+        self.smallest, self.largest = SMALLEST_PIECE, 8 * SMALLEST_PIECE
         self.label = b"(standard input)"
         # With nothing else to do, the searchers share a compressed file, which the planner decodes.
         self.one_input = False
         self.piece, self.number, self.reached = Piece(), 0, 0
+        self.total = 0  # bytes, if known
         self.density = 0.0  # bytes of result for each byte searched, lately
 
     def __iter__(self) -> Iterator[Piece | None]:
@@ -75,8 +79,21 @@ class Plan:
         if self.piece.steps:
             yield self.cut()
 
+    def look_ahead(self) -> None:
+        """Learn the size of the job, unless it has very many inputs."""
+        from itertools import chain, islice
+
+        inputs = iter(self.inputs)
+        first = list(islice(inputs, MOST_INPUTS_AHEAD))
+        self.inputs = chain(first, inputs)
+        if len(first) < MOST_INPUTS_AHEAD:
+            self.total = sum(status.st_size for _, status in first if not isinstance(status, OSError))
+
     def piece_size(self, coming: int) -> int:
-        share = (self.reached + coming) // (PIECES_PER_SEARCHER * self.searchers)
+        if self.total:
+            share = (self.total - self.reached) // (TURNS_LEFT * self.searchers)
+        else:
+            share = (self.reached + coming) // (self.turns * self.searchers)
         if share * self.density > RESULT_SIZE:
             share = int(RESULT_SIZE / self.density)
         return min(max(share & -4096, self.smallest), self.largest)

@@ -73,11 +73,17 @@ class Walk:
             _, prefix, entries = trail[-1]
             for entry in entries:
                 path = prefix + entry.name
-                if not self.follow and entry.is_symlink():
+                if entry.is_file(follow_symlinks=False):  # the listing says so, and an excluded file needs no more
+                    if not self.files.rules or self.files.admit(entry.name):
+                        status = self.status_of(path)
+                        if not self.skipped or not self.is_skipped(status):
+                            yield path, status
+                    continue
+                if entry.is_symlink() and not self.follow:
                     continue
                 status = self.status_of(path)
-                if isinstance(status, OSError) or self.is_searchable(status):
-                    if self.files.admit(entry.name):
+                if isinstance(status, OSError) or stat.S_ISREG(status.st_mode):
+                    if self.files.admit(entry.name) and not self.is_skipped(status):
                         yield path, status
                 elif stat.S_ISDIR(status.st_mode) and self.directories.admit(entry.name):
                     yield from self.enter(path, trail)
@@ -102,8 +108,8 @@ class Walk:
             entries.sort(key=lambda entry: entry.name)
         trail.append((identity, path and path.rstrip(b"/") + b"/", iter(entries)))
 
-    def is_searchable(self, status: os.stat_result) -> bool:
-        return stat.S_ISREG(status.st_mode) and not (self.skipped and (status.st_dev, status.st_ino) in self.skipped)
+    def is_skipped(self, status: os.stat_result | OSError) -> bool:
+        return not isinstance(status, OSError) and (status.st_dev, status.st_ino) in self.skipped
 
     def status_of(self, path: bytes | None) -> os.stat_result | OSError:
         try:
