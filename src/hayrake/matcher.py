@@ -53,7 +53,11 @@ if TYPE_CHECKING:
 
 @cython.cclass
 class Matcher:
-    """Finds many literal patterns at once. It is immutable: threads may share one, and it works after `fork`.
+    """Matcher(patterns, *, labels=None, kind='overlapping', ignore_case=False, whole_words=False, word_rule='text', \
+extra_word_chars='', wildcard=None, hex=False, max_mismatches=0, max_edits=0, dna=False, both_strands=False, \
+algorithm='auto', threads=None)\n--\n\nFinds many literal patterns at once.
+
+    It is immutable: threads may share one, and it works after `fork`.
 
     A *haystack* is a `str` (offsets in code points), or a buffer of bytes, a path or a binary file object (offsets in
     bytes). A path is decompressed. Matches come in order of start, end and pattern id.

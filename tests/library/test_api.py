@@ -226,3 +226,8 @@ def test_distances_and_strands_go_wherever_matches_do():
     for same in (matches, matches[:], pickle.loads(pickle.dumps(matches))):
         assert pl.DataFrame(same).rows() == [tuple(row.values()) for row in pa.table(same).to_pylist()] == rows
     assert repr(pickle.loads(pickle.dumps(matches[0]))) == "Match(start=1, end=5, pattern_id=0, distance=1, strand='+')"
+
+
+def test_the_signature_that_help_shows_has_every_option_with_its_default():
+    defaults = {name: parameter.default for name, parameter in inspect.signature(Matcher).parameters.items()}
+    assert defaults == {"patterns": inspect.Parameter.empty, "labels": None, **vars(Matcher([])._options)}
