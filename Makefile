@@ -42,5 +42,5 @@ $(VENV)/.group-%: pyproject.toml | $(VENV)/.created
 	touch $@
 
 $(VENV)/.installed: $(VENV)/.group-build
-	HAYRAKE_BUILD_LATER=1 $(INSTALL) --no-build-isolation --editable .
+	HAYRAKE_BUILD_LATER=1 $(INSTALL) --editable .
 	touch $@
