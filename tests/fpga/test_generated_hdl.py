@@ -5,7 +5,6 @@ import random
 import shutil
 
 import pytest
-from cocotb_tools.runner import get_runner
 from fpga.cases import WILDCARD, occurrences, slid, text_around
 
 from hayrake.fpga import BusCore, SieveCore, StreamCore, confirm, generate
@@ -25,7 +24,7 @@ def ask(tmp_path):
         (tmp_path / "texts.json").write_text(json.dumps([text.hex() for text in texts]))
         source, _ = generate(core, tmp_path / f"core{suffix}", patterns, wildcard=WILDCARD)
 
-        runner = get_runner("icarus" if suffix == ".v" else "ghdl")
+        runner = pytest.importorskip("cocotb_tools.runner").get_runner("icarus" if suffix == ".v" else "ghdl")
         common = {"hdl_toplevel": f"hayrake_{core.name}", "build_dir": tmp_path}
         runner.build(sources=[source], timescale=("1ns", "1ps"), **common)
         runner.test("fpga.cocotb_clients", testcase=client, extra_env={"CLIENT_DIRECTORY": str(tmp_path)}, **common)
