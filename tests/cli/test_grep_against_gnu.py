@@ -74,6 +74,9 @@ def test_random_flags(hayrake, seed):
     for _ in range(CASES):
         flags = random_flags(rng)
         patterns = rng.sample(WORDS, rng.choice([1, 1, 2, 5])) + [""] * (rng.random() < 0.08)
+        if "-w" in flags and {"-o", "--color=always"} & set(flags):  # see the table of differences in the docs
+            flags = [flag for flag in flags if flag != "-x"]
+            patterns = [word.lstrip("-") for word in patterns]
         # GNU grep loses its place in the context after a line that it withholds, and takes invalid bytes for letters.
         copes = not any(flag[1] in "ABCw0123" for flag in flags)
         oddities = [b"", b"", b"", b"\r", b"\n" if "-z" in flags else b"\0", b" \xff " if copes else b""]

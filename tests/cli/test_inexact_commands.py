@@ -71,6 +71,7 @@ def test_hex_signatures_in_a_tree_at_raw_offsets(hayrake):
     table = ["-f", "signatures.tsv", "--pattern-column=hex", "--label-column=name"]
     rows = hayrake("find", "-r", "--hex", *table, "--fields=file,start,label,match", "bin").rows
     assert rows[1:] == [["bin/a.exe", "4", "PE", "4D 5A 0A 00"], ["bin/b.gz", "0", "gzip", "1F 8B 08"]]
+    assert hayrake("grep", "-rl", "--hex", "8B 08 00", "bin").out == b"bin/b.gz\n"
     assert hayrake("replace", "--hex", "4D 5A", "--with=90 90", "bin/a.exe").out == b"\xff\xfe..\x90\x90\n\0"
 
 

@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 from xopen import xopen
 
+from hayrake.jobs.job import Job
+
 TEXT = "hay\r\na needle in café\r\n"
 HIT = "2:a needle in café\r\n".encode()
 
@@ -96,6 +98,20 @@ def test_a_tree_is_searched_whole_and_in_order_of_name(hayrake):
     assert hayrake("find", "-r", "--fields=file", "needle").rows[1:] == [[name] for name in names]
 
 
+def test_a_log_that_is_rotated_during_the_search(hayrake, monkeypatch):
+    Path("log").write_bytes(long_text(1000))
+
+    def rotate(job, result):
+        Path("new").write_bytes(long_text(1000))
+        os.replace("new", "log")
+        job.receiver.receive(result)
+
+    monkeypatch.setattr(Job, "receive", rotate)
+    os.link("log", "kept")  # or a new file might get the same inode
+    result = hayrake("grep", "-j1", "--piece-size=1K", "needle", "log")
+    assert (result.status, result.err) == (2, "hayrake: log: the file was replaced during the search\n")
+
+
 def test_a_file_that_states_no_size(hayrake):
     assert hayrake("grep", "-c", "Name:", "/proc/self/status", "/dev/null").out == b"/proc/self/status:1\n/dev/null:0\n"
 
@@ -112,6 +128,12 @@ def test_output_never_replaces_an_input(hayrake):
     Path("log").write_text(TEXT)
     assert "would overwrite log" in hayrake("find", "needle", "log", "-o", "log").err
     assert Path("log").read_bytes() == TEXT.encode()
+
+
+def test_a_mistyped_input_leaves_the_old_output(hayrake):
+    Path("hits").write_text("earlier")
+    assert hayrake("find", "needle", "missing", "-o", "hits").status == 2
+    assert Path("hits").read_text() == "earlier"
 
 
 def test_a_full_disk_is_an_error(hayrake):

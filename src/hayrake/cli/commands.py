@@ -84,7 +84,7 @@ LINE_OUTPUT = [
     Flag("--no-group-separator", "print nothing between them", name="group_separator", value=False),
     Flag(
         "--color --colour WHEN",
-        "(default: auto, which honours NO_COLOR)",
+        "when to use colour (default: auto, which honours NO_COLOR)",
         value="auto",
         choices=("auto", "always", "never"),
     ),
@@ -93,10 +93,10 @@ LINE_OUTPUT = [
 ]
 ROWS = [
     Flag("--fields NAMES", "any of file,record,line,start,end,pattern,label,match,text,distance,strand"),
-    Flag("--format FORMAT", "(default: tsv, with a header)", choices=("tsv", "jsonl", "bed")),
+    Flag("--format FORMAT", "of the table (default: tsv, with a header)", choices=("tsv", "jsonl", "bed")),
     OUTPUT,
 ]
-COUNTS = [Flag("--format FORMAT", "(default: tsv, with a header)", choices=("tsv", "jsonl")), OUTPUT]
+COUNTS = [Flag("--format FORMAT", "of the table (default: tsv, with a header)", choices=("tsv", "jsonl")), OUTPUT]
 REPLACING = [
     Flag("--with TEXT", "what every match becomes (default: its pattern's label)", name="replacement"),
     Flag("--in-place", "rewrite each file that has a match, keeping its permissions, compression and encoding"),

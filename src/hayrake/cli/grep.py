@@ -57,7 +57,7 @@ def line_rules(settings: Settings, style: LineStyle, recipe: Recipe) -> LineRule
         )
     rules.has_empty_pattern = recipe.has_empty
     rules.terminator = 0 if settings.null_data else rules.terminator
-    rules.binary_files = settings.binary_files or "binary"
+    rules.binary_files = settings.binary_files or ("text" if recipe.options.hex else "binary")  # NULs must stay
     rules.field_break = ord(FIELD_BREAK) if recipe.options.dna else 0
     rules.prints = style.summary is None
     if rules.prints:

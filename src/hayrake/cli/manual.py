@@ -58,7 +58,7 @@ def epilog(command: str) -> str:
 def add_flags(parser: Any, flags: list[Flag]) -> None:
     """Give argparse some of the shared flags. `Settings.of` reads the arguments that come back."""
     for flag in flags:
-        listed = f"{', '.join(flag.choices)}: " if flag.choices else ""
+        listed = f". One of: {', '.join(flag.choices)}" if flag.choices else ""
         action = parser.add_argument(
             *flag.spellings,
             action=ApplyFlag,
@@ -67,7 +67,7 @@ def add_flags(parser: Any, flags: list[Flag]) -> None:
             metavar=flag.metavar or None,
             choices=flag.choices or None,
             nargs=0 if not flag.metavar else None if flag.value is None else "?",
-            help=(listed + flag.help).replace(": (", " ("),
+            help=flag.help + listed,
         )
         if flag.metavar in ("FILE", "LIST", "SAVED"):
             complete_with_files(action)

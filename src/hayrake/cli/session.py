@@ -139,6 +139,8 @@ class Session:
             if self.settings.piece_size:
                 job.plan.smallest = job.plan.largest = self.settings.piece_size
             job.run()
+        if self.draft and not receiver.total and 0 < receiver.failures == receiver.inputs:
+            raise ValueError(f"no input could be read, so {self.settings.output} was not written")
         return self.status(receiver.total > 0, receiver.failures > 0 and not receiver.finished)
 
     def status(self, found: bool, failed: bool) -> int:
