@@ -6,7 +6,6 @@ Each check takes any bytes, and raises unless they get the right answer or a cle
 check's examples, which seed the fuzzer and run with the tests.
 """
 
-import os
 import re
 import struct
 import sys
@@ -18,9 +17,9 @@ from pathlib import Path
 
 @contextmanager
 def file_of(data):
-    with open(os.memfd_create("fuzz"), "wb", buffering=0) as file:
+    with tempfile.NamedTemporaryFile(buffering=0) as file:
         file.write(data)
-        yield f"/proc/self/fd/{file.fileno()}"
+        yield file.name
 
 
 def sealed(data):

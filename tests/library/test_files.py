@@ -6,6 +6,7 @@ import os
 import random
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from pathlib import Path
@@ -173,7 +174,7 @@ def test_a_sparse_file_of_5_gb_in_little_memory():
         "print(*hayrake.Matcher(['needle'], threads=2).find_all(pathlib.Path('/dev/stdin')).starts)\n"
         "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     )
-    with open(os.memfd_create("sparse"), "rb") as file:  # on a disk, its holes would fill the page cache
+    with tempfile.TemporaryFile(dir="/dev/shm") as file:  # on a disk, its holes would fill the page cache
         for place in places:
             os.pwrite(file.fileno(), b"needle", place)
         *starts, kilobytes = map(int, subprocess.check_output([sys.executable, "-c", code], stdin=file).split())
