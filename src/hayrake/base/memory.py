@@ -101,6 +101,8 @@ class Block:
 
 def zeros(size: Size) -> Block:
     block: Block = Block.__new__(Block)
+    if size >= HUGE_PAGE // 2:  # a whole huge page is quicker to get than half of one in small pages
+        block.reserve(max(size, HUGE_PAGE - PADDING))
     block.extend(size)
     if block.capacity + PADDING < HUGE_PAGE:
         memset(block.data, 0, size + PADDING)

@@ -43,11 +43,13 @@ def sort_entries(entries: pointer[SortEntry], count: Size, spare: pointer[SortEn
     # Text varies within bytes, so a digit that straddled two of them would waste half of its values.
     shift: cython.int = highest_bit(varying) & -8
     ends = cython.declare(Counts)
-    memset(ends, 0, cython.sizeof(Counts))
+    lowest: Size = (entries[0].digits & ~varying) >> shift & 255
+    past: Size = ((entries[0].digits | varying) >> shift & 255) + 1
+    memset(ends + lowest, 0, 4 * (past - lowest))
     for index in range(count):
         ends[entries[index].digits >> shift & 255] += 1
     total: u32 = 0
-    for digit in range(256):
+    for digit in range(lowest, past):
         ends[digit], total = total, total + ends[digit]
     for index in range(count):
         digit = entries[index].digits >> shift & 255
@@ -55,7 +57,7 @@ def sort_entries(entries: pointer[SortEntry], count: Size, spare: pointer[SortEn
         ends[digit] += 1
     memcpy(entries, spare, count * cython.sizeof(SortEntry))
     first: u32 = 0
-    for digit in range(256):
+    for digit in range(lowest, past):
         if ends[digit] - first > 1:
             sort_entries(entries + first, ends[digit] - first, spare)
         first = ends[digit]

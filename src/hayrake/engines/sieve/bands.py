@@ -5,7 +5,7 @@ from __future__ import annotations
 import cython
 from cython import cfunc, exceptval, pointer
 from cython.cimports.hayrake.base.memory import Block, zeros
-from cython.cimports.hayrake.base.types import Bytes, Size, prefetch, u8, u32
+from cython.cimports.hayrake.base.types import Bytes, Size, load64, prefetch, u8, u32
 from cython.cimports.hayrake.engines.dictionary import Dictionary
 from cython.cimports.hayrake.engines.sieve.grams import add_grams, add_offset, append_zeros, new_filter, new_offsets
 from cython.cimports.hayrake.engines.sieve.heads import add_to_bucket, add_to_registers, head_cost
@@ -159,7 +159,9 @@ class BandBuilder:
         else:
             for index in range(self.count):
                 prefetch(self.window(min(index + 8, self.count - 1)))
-                add_to_bucket(band, self.filters.data, self.window(index), self.window(index)[0] >> 4 & 7)
+                window = self.window(index)
+                if not index or (load64(window) ^ load64(self.window(index - 1))) << 64 - 8 * band.window:
+                    add_to_bucket(band, self.filters.data, window, window[0] >> 4 & 7)
         tables = register_tables(self.count)
         if tables and self.count > 8:
             band.registers = append_zeros(self.filters, 12 * 128)

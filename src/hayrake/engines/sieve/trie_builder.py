@@ -38,6 +38,7 @@ class Builder:
     dictionary: Dictionary
     nodes: Block
     keys: Block  # for each slot, its key; until the slot is filled, the first branch that hashed to it, plus one
+    used: Size  # slots
     pending: Block
     branch_memory: Block
     sorted_memory: Block
@@ -50,7 +51,8 @@ class Builder:
         self.nodes, self.keys, self.pending = zeros(0), zeros(0), zeros(0)
         self.nodes.reserve(2 * dictionary.count * cython.sizeof(Node))
         self.keys.reserve(2 * dictionary.count * 4)
-        self.branch_memory = zeros(dictionary.count * cython.sizeof(Branch))
+        self.branch_memory = zeros(0)
+        self.branch_memory.reserve(dictionary.count * cython.sizeof(Branch))  # most of which is never touched
         self.sorted_memory = zeros(4 * dictionary.count)
         self.branches = cython.cast(pointer[Branch], self.branch_memory.data)
         self.lengths = cython.cast(pointer[u32], self.sorted_memory.data)
@@ -75,15 +77,20 @@ class Builder:
         while self.pending.size:
             self.pending.size -= cython.sizeof(Subtree)
             self.split(cython.cast(pointer[Subtree], self.pending.data + self.pending.size)[0])
+        self.nodes.size, self.keys.size = self.used * cython.sizeof(Node), 4 * self.used
         return 0
 
     @cfunc
     @nogil
     @exceptval(-1)
     def new_slots(self, count: Size) -> Size:
-        memset(self.nodes.extend(count * cython.sizeof(Node)), 0, count * cython.sizeof(Node))
-        memset(self.keys.extend(4 * count), 0, 4 * count)
-        return self.keys.size // 4 - count
+        self.used += count
+        more: Size = self.used - self.keys.size // 4
+        if more > 0:
+            more += 1024  # most tables are tiny, so clear many at a time
+            memset(self.nodes.extend(more * cython.sizeof(Node)), 0, more * cython.sizeof(Node))
+            memset(self.keys.extend(4 * more), 0, 4 * more)
+        return self.used - count
 
     @cfunc
     @nogil
@@ -125,18 +132,24 @@ class Builder:
     @cfunc
     @nogil
     @exceptval(check=False)
-    def choose_multiplier(self, link: u32, count: Size, width: Size, bits: cython.int, level: cython.int) -> cython.int:
-        """One without collisions if it is quick to find, or else one that splits the branches somehow, or else 0."""
+    def perfect_multiplier(self, link: u32, count: Size, width: Size, bits: cython.int) -> cython.int:
+        """One with which nothing collides, or 0 if none is quick to find."""
         if count <= 32 and bits <= 6:
-            if self.slots_taken(link, bits, bits, count) == count:
-                return bits
-            for seed in range(1, SEEDS + 1):
-                if self.slots_taken(link, 8 * seed + width - 1, bits, count) == count:
-                    return 8 * seed + width - 1
+            for seed in range(SEEDS + 1):
+                multiplier: cython.int = 8 * seed + width - 1 if seed else bits
+                if self.slots_taken(link, multiplier, bits, count) == count:
+                    return multiplier
+        return 0
+
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def splitting_multiplier(self, link: u32, width: Size, bits: cython.int, level: cython.int) -> cython.int:
+        """One with which not everything collides, or 0."""
         for attempt in range(SEEDS):
-            seed = 1 + (level + attempt) % SEEDS
-            if self.slots_taken(link, 8 * seed + width - 1, bits, 2) == 2:
-                return 8 * seed + width - 1
+            multiplier: cython.int = 8 * (1 + (level + attempt) % SEEDS) + width - 1
+            if self.slots_taken(link, multiplier, bits, 2) == 2:
+                return multiplier
         return 0
 
     @cfunc
@@ -150,10 +163,11 @@ class Builder:
         multiplier: cython.int = 0
         if count > 1:
             bits = table_bits(count, width, level > 0)
-            multiplier = self.choose_multiplier(link, count, width, bits, level)
-            while not multiplier:
-                bits += 1
-                multiplier = self.choose_multiplier(link, count, width, bits, level)
+            multiplier = self.perfect_multiplier(link, count, width, bits)
+        perfect: cython.bint = count == 1 or multiplier != 0
+        while not perfect and not multiplier:
+            multiplier = self.splitting_multiplier(link, width, bits, level)
+            bits += not multiplier
         size: Size = cython.cast(Size, 1) << bits
         first: Size = self.new_slots(size)
         node = cython.cast(pointer[Node], self.nodes.data) + parent
@@ -163,8 +177,12 @@ class Builder:
         while link:
             branch = self.branches + link - 1
             slot: Size = branch.bytes * self.multipliers[multiplier] >> (-bits & 63)
-            heads[slot], branch.next, link = link, heads[slot], branch.next
-        for slot in range(first, first + size):
+            if perfect:
+                link = branch.next
+                self.fill(subtree, first + slot, branch[0])
+            else:
+                heads[slot], branch.next, link = link, heads[slot], branch.next
+        for slot in range(first, first if perfect else first + size):
             heads = cython.cast(pointer[u32], self.keys.data)
             link, heads[slot] = heads[slot], 0
             if link and slot + 16 < first + size and heads[slot + 16]:
