@@ -25,7 +25,7 @@ PEERS = {
 }
 ENVIRONMENT = os.environ | {"LC_ALL": "C.UTF-8"}
 # Seconds that a peer gets, until one has finished. After that none gets longer than the fastest so far.
-PATIENCE = 10.0
+PATIENCE = 8.0
 
 
 class Run(NamedTuple):
@@ -160,7 +160,7 @@ def start_up() -> Table:
 def floods() -> Table:
     table = Table("commands-output", ["Command, on 400 MB", "Lines printed", "s", "ns a line", "Peak memory, MB"])
     run([HAYRAKE, "count", "absent-word", text(10)])
-    for words in ("grep -nv together", "grep -ob e", "find e", "find --format jsonl --fields line,start,match e"):
+    for words in ("grep -nv together", "grep -ob s", "find s", "find --format jsonl --fields line,start,match s"):
         command = [HAYRAKE, *words.split(), text(10)]
         with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
             lines = sum(block.count(b"\n") for block in iter(partial(process.stdout.read, 1 << 20), b""))
