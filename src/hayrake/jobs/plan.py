@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 FILE_COST = 8 << 10
 # Where the end of a job is known, pieces shrink so that what is left would always give each searcher this many.
 TURNS_LEFT = 16
+# They stop shrinking at this fraction of a searcher's share, as tiny ones leave it idle whenever another stalls.
+MOST_TURNS = 768
 MOST_INPUTS_AHEAD = 4096
 SMALLEST_PIECE = 1 << 20
 # Where matches are dense, pieces shrink until their results are this size, so that many can wait their turn.
@@ -91,7 +93,7 @@ class Plan:
 
     def piece_size(self, coming: int) -> int:
         if self.total:
-            share = (self.total - self.reached) // (TURNS_LEFT * self.searchers)
+            share = max((self.total - self.reached) // TURNS_LEFT, self.total // MOST_TURNS) // self.searchers
         else:
             share = (self.reached + coming) // (self.turns * self.searchers)
         if share * self.density > RESULT_SIZE:
