@@ -97,8 +97,8 @@ def compare(names: list[str], title: str) -> Iterator[Table]:
         theirs, peer = best["count"]
         sizes = f"{len(work.patterns):,}", f"{counts['overlapping']:,}"
         counting.add(name, *sizes, rate(size, ours), peer, rate(size, theirs), ratio(theirs / ours))
-        if b"\1" not in haystack:
-            limit = max(limit, size / best_time(lambda: haystack.find(b"\1"))[0])
+        if not limit and b"\1" not in haystack:  # on the first text, as the smaller ones fit in the cache
+            limit = size / best_time(lambda: haystack.find(b"\1"))[0]
         if len(work.patterns) >= 100:
             ratios.append(theirs / ours)
             peer_times[name] = theirs

@@ -50,3 +50,19 @@ def test_a_long_near_miss(place):
     assert Matcher([pattern]).find_all("a" * 10**6 + "b" + "a" * 10**6).tolist() == [
         (10**6 - place, 10**6 - place + 20_000, 0)
     ]
+
+
+@pytest.mark.parametrize("kind", KINDS[1:])
+@pytest.mark.parametrize("options", [{"threads": 1}, {"threads": 3, "ignore_case": True}])
+def test_long_matches_end_to_end(kind, options):
+    patterns, haystack = ["é" * 9_000, "éb", "bé"], "é" * 700_001 + "b" + "é" * 300_000
+    expected = []
+    position = 0
+    while starts := [
+        (at, at + len(pattern), n)
+        for n, pattern in enumerate(patterns)
+        if (at := haystack.find(pattern, position)) >= 0
+    ]:
+        expected.append(min(starts))
+        position = expected[-1][1]
+    check_calls(Matcher(patterns, kind=kind, **options), haystack, expected)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cython
 from cython import cfunc, exceptval, nogil, pointer
 from cython.cimports.hayrake.base.memory import Block
-from cython.cimports.hayrake.base.types import Bytes, Size, i32, i64
+from cython.cimports.hayrake.base.types import Bytes, Size, i32, i64, prefetch
 from cython.cimports.hayrake.engines.dictionary import Dictionary
 from cython.cimports.hayrake.engines.engine import Engine, Workspace
 from cython.cimports.hayrake.engines.layout import NO_KEY, Hit
@@ -67,7 +67,11 @@ class ExactFinder(Finder):
     @exceptval(-1)
     def fit(self, chunk: Chunk, hits: pointer[Hit], count: Size) -> Size:
         """Replace each key by the longest on its chain that ends within its row and passes the word test."""
-        bounds = self.dictionary.bounds
+        bounds, following = self.dictionary.bounds, self.chains.next
+        for index in range(count):  # the branches below would expose each of these misses
+            prefetch(bounds + hits[index].key)
+            if following:
+                prefetch(following + hits[index].key)
         kept: Size = 0
         for index in range(count):
             start: Size = hits[index].start
@@ -78,13 +82,16 @@ class ExactFinder(Finder):
             if bounds[key + 1] - bounds[key] > after:
                 key = self.dictionary.prefix_within(key, after)
             if self.words is not None and key != NO_KEY:
-                if not self.words.opens(chunk.text + start, before, after):
+                opens: cython.bint = start > 0 and not chunk.rows and chunk.text[start - 1] | chunk.text[start] < 128
+                if not opens and not self.words.opens(
+                    chunk.text + start, before, after
+                ):  # else drop_mid_word saw to it
                     continue
                 while key != NO_KEY:
                     length: Size = bounds[key + 1] - bounds[key]
                     if self.words.closes(chunk.text + start + length, length, after - length):
                         break
-                    key = self.chains.next[key] if self.chains.next else NO_KEY
+                    key = following[key] if following else NO_KEY
             hits[kept].start, hits[kept].key = start, key
             kept += key != NO_KEY
         return kept

@@ -84,13 +84,19 @@ class Scanner:
     def scan_alone(self, worker: Worker, source: Source, sink: Sink) -> cython.double:
         """Search for a while. Return the pace if threads should take over, and else zero."""
         began = last = now()
-        # A search that may stop at its first match starts with a small step.
-        step: Size = min(self.chunk_size, 2 * SMALL) if sink.limit == 1 else self.chunk_size
+        # The first step is small, and smaller still for a search that may stop at its first match.
+        step: Size = (
+            self.chunk_size if self.fixed_parts else min(self.chunk_size, 2 * SMALL if sink.limit == 1 else 32 * SMALL)
+        )
         parts: Size = 0
         while source.start < source.stop and sink.total < sink.limit and last - began < QUIET_TIME:
             worker.part.start, worker.part.stop = source.start, min(source.start + step, source.stop)
             worker.search(source, worker.part, sink.want, room_for(sink))
             worker.part.deliver(source, sink)
+            covered: Size = min(sink.barrier - source.origin, source.stop) - source.start if sink.selects else 0
+            if covered > SMALL:  # nothing inside a long match can be chosen, and another may well follow it
+                source.start, step, last = source.start + covered, 1, now()
+                continue
             time = now()
             pace: cython.double = (time - last + 1e-9) / (worker.part.reached - worker.part.start)
             last, parts = time, parts + 1

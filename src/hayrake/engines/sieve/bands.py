@@ -150,6 +150,7 @@ class BandBuilder:
         while index < self.count and memcmp(self.window(index), self.window(0), band.window) == 0:
             index += 1
         if index == self.count:
+            self.add_head(COMPARE, 1, head_cost(COMPARE, 1))
             self.add_head(COMPARE, 3, head_cost(COMPARE, 3))
         for size in range(2, band.window + 2, 2):
             if size > 2 or band.window <= 2:

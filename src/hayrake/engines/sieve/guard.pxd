@@ -7,7 +7,7 @@ from hayrake.engines.sieve.layout cimport Race
 cdef class Guard:
     cdef Dictionary dictionary
     cdef readonly Engine automaton
-    cdef Size credit
+    cdef Size credit, allowance
     cdef float fair_steps
     cdef dict locks
 

@@ -35,17 +35,18 @@ class Guard:
         self.credit = 20_000 + BUILD_STEPS_PER_BYTE * size
         # An automaton that fits in the cache beats even a mildly busy sieve. A large one is slow, and takes memory.
         self.fair_steps = 0.25 if size < 20_000 else 1
+        self.allowance: Size = 64 + dictionary.longest // 16  # enough for any one start
         self.locks: dict[int, LockType] = {}
 
     def budget(self, race: pointer[Race], starts: Size) -> Size:
         """The steps that the sieve may take on these starts, or a negative number if it should not try."""
         if self.automaton is None:
             return max(self.credit, 0) + MOST_STEPS_PER_START * starts
-        return -1 if race.automaton < race.sieve else MOST_STEPS_PER_START * starts + 64
+        return -1 if race.automaton < race.sieve else MOST_STEPS_PER_START * starts + self.allowance
 
     def charge(self, race: pointer[Race], starts: Size, steps: Size) -> cython.int:
         """Note the work that the sieve has just done."""
-        excess: Size = steps - cython.cast(Size, self.fair_steps * starts) - 64
+        excess: Size = steps - cython.cast(Size, self.fair_steps * starts) - self.allowance
         if excess <= 0:
             race.sieve = 0
             return 0

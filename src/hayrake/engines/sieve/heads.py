@@ -34,11 +34,11 @@ def head_cost(kind: cython.int, size: cython.int) -> cython.float:
     if kind == SAMPLES:  # for each sample, of a gram of this size
         return (0.33 if v.HAS_LOOKUP128 else 0.5) * (1.15 if size > 8 else 1)
     if kind == COMPARE:
-        return (0.004 + 0.004 * size) * vectors
+        return (0.0145 + 0.0005 * size) * vectors  # memory is the limit
     if kind == REGISTERS:
         return 0.028 + 0.0035 * size if v.HAS_LOOKUP128 else INFINITY
     if v.HAS_LOOKUP128:
-        return 0.008 + 0.003 * size
+        return max(0.008 + 0.003 * size, 0.017)
     return (0.004 + 0.006 * size) * vectors if v.HAS_LOOKUP16 else INFINITY
 
 
@@ -102,7 +102,7 @@ def add_to_bucket(band: pointer[Band], filters: pointer[u8], window: Bytes, buck
 def test_positions(
     band: pointer[cython.const[Band]], tables: Bytes, scrambles: Bytes, text: Bytes, kind: cython.int, size: cython.int
 ) -> u64:
-    alive = v.o_splat(255)
+    alive, differences = v.o_splat(255), v.o_splat(0)
     if kind == REGISTERS:
         keys = cython.declare(v.twelve_octets)
         alive = hash_window(band, scrambles, text, keys)
@@ -110,15 +110,15 @@ def test_positions(
             alive &= v.o_lookup128(tables + 128 * index, keys[index])
         return v.o_nonzero(alive)
     for index in range(size):
-        lanes = v.o_load_at(text, band.places[index])
+        lanes = v.o_load_at(text, band.places[index]) if size > 1 else v.o_load(text + band.places[0])
         table: Bytes = tables + 128 * index
         if kind == COMPARE:
-            alive &= v.o_same(lanes, v.o_splat(band.values[index]))
+            differences |= lanes ^ v.o_splat(band.values[index])
         elif v.HAS_LOOKUP128:
             alive &= v.o_lookup128(table, lanes)
         else:
             alive &= v.o_lookup16(table, lanes & 15) & v.o_lookup16(table + 16, lanes >> 4)
-    return v.o_top_bits(alive) if kind == COMPARE else v.o_nonzero(alive)
+    return v.o_equal(differences, v.o_splat(0)) if kind == COMPARE else v.o_nonzero(alive)
 
 
 @cfunc
@@ -158,6 +158,8 @@ def run_vector_head(
 ) -> Size:
     """List in `scratch.positions` where a window may be, rounding `size` up to 64. Return how many."""
     # Each call has constant arguments, so each becomes a loop of its own with its tables in registers.
+    if head.kind == COMPARE and head.size == 1:
+        return test_block(band, filters, text, size, scratch, COMPARE, 1)
     if head.kind == COMPARE:
         return test_block(band, filters, text, size, scratch, COMPARE, 3)
     if head.kind == REGISTERS and head.size == 4:
