@@ -7,7 +7,7 @@ from cython import pointer
 from cython.cimports.hayrake.base.memory import zeros
 from cython.cimports.hayrake.base.types import Bytes, Size
 from cython.cimports.hayrake.engines.dictionary import Dictionary
-from cython.cimports.hayrake.engines.layout import Hit
+from cython.cimports.hayrake.engines.layout import LOOKAHEAD, Hit
 
 
 @cython.cclass
@@ -20,7 +20,7 @@ class Workspace:
 
     def __init__(self) -> None:
         self.scratch, self.state, self.hits = zeros(0), zeros(0), zeros(0)
-        self.lookahead: Size = 4096
+        self.lookahead: Size = LOOKAHEAD
 
 
 @cython.cclass

@@ -2,6 +2,7 @@ from hayrake.base.types cimport u32, u64
 
 cdef enum:
     NO_KEY = -1
+    LOOKAHEAD = 14336  # bytes to prefetch ahead: enough to keep memory busy while the sieve is in its later stages
 
 ctypedef struct Hit:
     u32 start

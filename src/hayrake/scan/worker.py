@@ -8,6 +8,7 @@ import cython
 from cython import pointer
 from cython.cimports.hayrake.base.memory import zeros
 from cython.cimports.hayrake.base.types import PADDING, Size
+from cython.cimports.hayrake.engines.layout import LOOKAHEAD
 from cython.cimports.hayrake.scan.chunk import Chunk
 from cython.cimports.hayrake.scan.finder import Finder
 from cython.cimports.hayrake.scan.layout import COUNT, Span
@@ -69,7 +70,7 @@ class Worker:
             self.chunk.load(source, start, end)
             # While the engine reads a copy, memory would be idle: have it fetch the source of the next copy.
             copied: cython.bint = self.finder.rule.folder is not None and not source.width
-            self.workspace.lookahead = source.data + end - self.chunk.text if copied else 4096
+            self.workspace.lookahead = source.data + end - self.chunk.text if copied else LOOKAHEAD
             if want == COUNT:
                 part.total += self.finder.count(self.chunk, part.spans, self.workspace)
             else:
