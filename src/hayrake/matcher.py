@@ -13,7 +13,7 @@ from cython.cimports.hayrake.base.types import Size
 from cython.cimports.hayrake.mapped import MappedFile
 from cython.cimports.hayrake.replacing import Replacer
 from cython.cimports.hayrake.scan.layout import COUNT, EVERY, LONGEST
-from cython.cimports.hayrake.scan.matches import new_matches
+from cython.cimports.hayrake.scan.matches import Matches, new_matches
 from cython.cimports.hayrake.scan.scanner import Scanner
 from cython.cimports.hayrake.scan.sinks import Collector, Sink, Tally, open_sink, want_of
 from cython.cimports.hayrake.scan.source import Source, in_memory

@@ -9,6 +9,7 @@ import sys
 import tempfile
 import threading
 import time
+import zlib
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,7 @@ from support import check_calls, options, searches
 from xopen import xopen
 
 from hayrake import Matcher
-from hayrake.sources.archives import PIECE_SIZE
+from hayrake.sources.archives import PIECE_SIZE, decompressed_pieces
 
 TEXT = b" ".join(random.Random(1).choices([b"ushers", b"he", "上海".encode(), b"hay" * 9, b"\xff\n"], k=3000))
 MATCHER = Matcher(["he", "she", "hers", "海 h"])
@@ -233,3 +234,20 @@ def test_what_cannot_be_read(path):
     (closed := path.open("rb")).close()
     with pytest.raises(ValueError, match="closed file"):
         MATCHER.count(closed)
+
+
+@pytest.mark.parametrize("cut", [300, 70_000, -4])
+def test_the_text_before_the_cut_in_a_gzip_is_not_lost(cut):
+    archive = gzip.compress(b"".join(b"%d line\n" % number for number in range(100_000)))[:cut]
+    pieces = []
+    with pytest.raises(OSError, match="truncated"):
+        pieces.extend(decompressed_pieces(io.BytesIO(archive), "gz", "log"))
+    assert b"".join(pieces).split(b"\n")[:-1] == zlib.decompressobj(31).decompress(archive).split(b"\n")[:-1]
+
+
+def test_gzip_members_with_names_wherever_the_reads_fall(path):
+    member = io.BytesIO()
+    with gzip.GzipFile("a-long-name" * 9, "wb", fileobj=member) as file:
+        file.write(b"a needle\n")
+    path.write_bytes(member.getvalue() * 20_000)
+    assert Matcher(["needle"]).count(path) == 20_000

@@ -18,6 +18,7 @@ MAGIC = {
     **{b"BZh%d" % level + block: "bz2" for level in range(1, 10) for block in (b"1AY&SY", b"\x17rE8P\x90")},
 }
 MAGIC_SIZE = 10
+READ_SIZE = 64 << 10
 PIECE_SIZE = 256 << 10  # still in the second-level cache when it is searched
 
 
@@ -52,7 +53,11 @@ def sniff(file: io.BufferedReader) -> tuple[str | None, io.BufferedReader]:
 
 def decompressed_pieces(file: BinaryIO, compression: str, name: str, size: int = PIECE_SIZE) -> Iterator[bytes]:
     try:
-        if compression == "bz2":
+        if compression == "gz":
+            from isal.igzip_lib import DECOMP_GZIP, IgzipDecompressor
+
+            yield from every_stream(file, lambda: IgzipDecompressor(DECOMP_GZIP), size)
+        elif compression == "bz2":
             from bz2 import BZ2Decompressor
 
             yield from every_stream(file, BZ2Decompressor, size)
@@ -63,8 +68,9 @@ def decompressed_pieces(file: BinaryIO, compression: str, name: str, size: int =
         else:
             from xopen import xopen
 
-            with xopen(file, "rb", threads=0, format=compression) as archive:
-                while piece := archive.read(size):
+            archive: Any = xopen(file, "rb", threads=0, format=compression)
+            with archive:
+                while piece := archive.read1(size):
                     yield piece
     except (MemoryError, ImportError):
         raise
@@ -73,13 +79,17 @@ def decompressed_pieces(file: BinaryIO, compression: str, name: str, size: int =
 
 
 def every_stream(file: BinaryIO, new_decompressor: Callable[[], Any], size: int) -> Iterator[bytes]:
-    """`bz2.open` and `lzma.open` take a damaged second stream, or the padding before one, for the end of the file."""
+    """The codecs' own files will not do. They drop the text just before a cut, or take a damaged second stream, or the
+    padding before one, for the end of the file.
+    """
     data = b""
-    while data or (data := file.read(io.DEFAULT_BUFFER_SIZE)):
+    while data or (data := file.read(READ_SIZE)):
         if data := data.lstrip(b"\0"):
+            if len(data) < READ_SIZE // 4:  # isal needs a member's header in one piece
+                data += file.read(READ_SIZE)
             decompressor = new_decompressor()
             while not decompressor.eof:
-                if decompressor.needs_input and not data and not (data := file.read(io.DEFAULT_BUFFER_SIZE)):
+                if decompressor.needs_input and not data and not (data := file.read(READ_SIZE)):
                     raise EOFError("it ends too soon")
                 if piece := decompressor.decompress(data, size):
                     yield piece
