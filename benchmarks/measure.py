@@ -11,7 +11,7 @@ from typing import Any
 def best_time(job: Callable[[], Any], budget: float = 0.4, most_runs: int = 30) -> tuple[float, Any]:
     """The shortest time of as many runs as fit in `budget` seconds, and the last result.
 
-    A job gets at least two runs, unless one alone takes five budgets. The garbage collector is off, which helps
+    A job gets at least two runs, unless one alone takes 25 budgets. The garbage collector is off, which helps
     the peers that return lists.
     """
     best, spent, result = float("inf"), 0.0, None
@@ -23,7 +23,7 @@ def best_time(job: Callable[[], Any], budget: float = 0.4, most_runs: int = 30) 
             result = job()
             elapsed = time.perf_counter() - began
             best, spent = min(best, elapsed), spent + elapsed
-            if spent > budget and (run > 0 or elapsed > 5 * budget):
+            if spent > budget and (run > 0 or elapsed > 25 * budget):
                 break
     finally:
         gc.enable()

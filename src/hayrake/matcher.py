@@ -18,8 +18,8 @@ from cython.cimports.hayrake.scan.scanner import Scanner
 from cython.cimports.hayrake.scan.sinks import Collector, Sink, Tally, open_sink, want_of
 from cython.cimports.hayrake.scan.source import Source, in_memory
 
+from hayrake.choose import choose_finder
 from hayrake.options import MOST_PATTERN_BYTES, MOST_PATTERNS, MOST_TOTAL_BYTES, Options
-from hayrake.scan.choose import choose_finder
 from hayrake.simd import INSTRUCTION_SET
 from hayrake.stream import Stream
 
