@@ -16,7 +16,7 @@ demo: build
 test: build $(VENV)/.group-test
 	$(BIN)/python -m pytest --quiet --numprocesses auto $(ARGS)
 
-lint: $(VENV)/.group-build $(VENV)/.group-test $(VENV)/.group-lint
+lint: $(VENV)/.installed $(VENV)/.group-test $(VENV)/.group-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
