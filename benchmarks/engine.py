@@ -115,7 +115,7 @@ def compare(names: list[str], title: str) -> Iterator[Table]:
                 name, figure(ours * 1e3), peer, figure(theirs * 1e3), ratio(theirs / ours), figure(memory / 1e6)
             )
     counting.add("**Geometric mean**, 100 patterns and up", *[""] * 5, f"**{ratio(geometric_mean(ratios))}**")
-    counting.add("The limit: `memchr`", "", "", figure(limit / 1e9), *[""] * 3)
+    counting.add("The limit: `memchr`, on the first text", "", "", figure(limit / 1e9), *[""] * 3)
     yield from (counting, listing, building, other_instruction_sets(f"{title}-simd", peer_times))
 
 

@@ -12,7 +12,7 @@ cdef class Guard:
     cdef dict locks
 
     cdef Size budget(self, Race *race, Size starts) noexcept nogil
-    cdef int charge(self, Race *race, Size starts, Size steps) except -1 nogil
+    cdef int charge(self, Race *race, Size starts, Size steps, double began) except -1 nogil
     cdef int build(self) except -1
     cdef Size scan(self, Race *race, Bytes text, Size starts, Size length, Hit *hits, Workspace workspace) except -1 nogil
     cdef Size memory(self) except -1

@@ -21,6 +21,7 @@ from cython.cimports.hayrake.engines.sieve.layout import Race
 # Work is counted in steps of the trie.
 STEP_TIME = cython.declare(cython.float, 2e-9)
 BUILD_STEPS_PER_BYTE = cython.declare(Size, 30)
+LIGHT_STEPS = cython.declare(cython.float, 0.25)  # for each start: at this rate no automaton can keep up
 MOST_STEPS_PER_START = cython.declare(Size, 4)
 # The share of the time that goes to trying the slower of the two again, in case the text has changed.
 CURIOSITY = cython.declare(cython.float, 0.01)
@@ -34,7 +35,7 @@ class Guard:
         size: Size = dictionary.patterns.text.size
         self.credit = 20_000 + BUILD_STEPS_PER_BYTE * size
         # An automaton that fits in the cache beats even a mildly busy sieve. A large one is slow, and takes memory.
-        self.fair_steps = 0.25 if size < 20_000 else 1
+        self.fair_steps = LIGHT_STEPS if size < 20_000 else 1
         self.allowance: Size = 64 + dictionary.longest // 16  # enough for any one start
         self.locks: dict[int, LockType] = {}
 
@@ -44,13 +45,15 @@ class Guard:
             return max(self.credit, 0) + MOST_STEPS_PER_START * starts
         return -1 if race.automaton < race.sieve else MOST_STEPS_PER_START * starts + self.allowance
 
-    def charge(self, race: pointer[Race], starts: Size, steps: Size) -> cython.int:
-        """Note the work that the sieve has just done."""
-        excess: Size = steps - cython.cast(Size, self.fair_steps * starts) - self.allowance
+    def charge(self, race: pointer[Race], starts: Size, steps: Size, began: cython.double) -> cython.int:
+        """Note the work that the sieve has done since `began`, which is zero while there is nothing to race."""
+        excess: Size = steps - cython.cast(Size, (LIGHT_STEPS if began else self.fair_steps) * starts) - self.allowance
         if excess <= 0:
             race.sieve = 0
             return 0
         race.sieve = STEP_TIME * min(steps / cython.cast(cython.float, starts), 4 * MOST_STEPS_PER_START)
+        if began:  # the steps leave out the heads' work, and the clock may count time that another thread had
+            race.sieve = max(race.sieve, min((now() - began) / starts, 4 * race.sieve))
         race.automaton -= CURIOSITY * race.sieve
         if self.automaton is None:
             self.credit -= excess  # threads that race here only put off the build

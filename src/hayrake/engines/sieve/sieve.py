@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import cython
 from cython import cfunc, exceptval, nogil, pointer
+from cython.cimports.hayrake.base.system import now
 from cython.cimports.hayrake.base.types import Bytes, Size, store64, u16, u64
 from cython.cimports.hayrake.engines.dictionary import Dictionary, table
 from cython.cimports.hayrake.engines.engine import Engine, Workspace
@@ -94,8 +95,9 @@ class Sieve(Engine):
             scratch = cython.cast(pointer[Scratch], workspace.scratch.data)
             scratch.lookahead = workspace.lookahead
             budget: Size = allowed
+            began: cython.double = 0 if self.guard.automaton is None else now()
             found = self.sift(text, starts, hits, experience.records, scratch, cython.address(budget))
-            self.guard.charge(race, starts, allowed - budget)
+            self.guard.charge(race, starts, allowed - budget, began)
             if budget >= 0:
                 return found
         return self.guard.scan(race, text, starts, length, hits, workspace)
