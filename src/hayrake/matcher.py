@@ -140,7 +140,6 @@ algorithm='auto', threads=None)\n--\n\nFinds many literal patterns at once.
         labels: Strings | None,
         options: Options,
         tables: dict[str, Block],
-        chunk_size: Size = 0,
         file: MappedFile | None = None,
     ) -> Matcher:
         """Finish a new matcher, building whichever tables are missing."""
@@ -151,7 +150,7 @@ algorithm='auto', threads=None)\n--\n\nFinds many literal patterns at once.
         self._file = file
         self._want = want_of(options.kind)
         self._replace_want = LONGEST if self._want == EVERY else self._want
-        self._scanner = Scanner(choose_finder(patterns, options, tables), options.threads, chunk_size)
+        self._scanner = Scanner(choose_finder(patterns, options, tables), options.threads)
         return self
 
     def _tuned(self, threads: Number | None, chunk_size: Size = 0) -> Matcher:
