@@ -14,6 +14,9 @@ cdef enum:
 
 cdef enum:
     ROOT = 1  # slot 0 of the trie means "no node"
+    # Where `width` leaves it free, bit `b & 63 | HINTS` of a node's bytes says that a child may begin with byte `b`.
+    # That spares most walks their last step, the one that fails.
+    HINTS = 32
     UNCHECKED = 1 << 30  # flags the key of a node that can be reached without comparing all of it
 
 cdef enum:  # kinds of head

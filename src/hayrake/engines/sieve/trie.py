@@ -11,10 +11,10 @@ import cython
 import cython.cimports.hayrake.simd.vec as v
 from cython import cfunc, exceptval, inline, nogil, pointer
 from cython.cimports.hayrake.base.memory import Block, zeros
-from cython.cimports.hayrake.base.types import Bytes, Size, i32, load64, lowest_bit, prefetch, u16, u32, u64
+from cython.cimports.hayrake.base.types import Bytes, Size, i32, load64, lowest_bit, prefetch, store64, u16, u32, u64
 from cython.cimports.hayrake.engines.dictionary import Dictionary, table
 from cython.cimports.hayrake.engines.layout import NO_KEY, Hit
-from cython.cimports.hayrake.engines.sieve.layout import ROOT, UNCHECKED, Node, Scratch
+from cython.cimports.hayrake.engines.sieve.layout import BATCH, HINTS, ROOT, UNCHECKED, Node, Scratch
 from cython.cimports.hayrake.simd.text import keep_chosen, list_set_bits
 
 
@@ -73,6 +73,34 @@ def mark_nonzero(values: pointer[u32], count: Size, masks: pointer[u64]) -> Size
     return (count + 63) >> 6
 
 
+@cfunc
+@inline
+@nogil
+@exceptval(check=False)
+def step(
+    nodes: pointer[cython.const[Node]],
+    constants: pointer[cython.const[u64]],
+    text: Bytes,
+    scratch: pointer[Scratch],
+    walker: Size,
+) -> u32:
+    """Try to enter the walker's node, and pick its next one. The result is zero if the walk has ended."""
+    slot: u32 = scratch.slots[walker]
+    cursor: Size = scratch.cursors[walker]
+    node: Node = nodes[slot]
+    compared: u64 = constants[256 + node.width]
+    entered: u32 = (load64(text + cursor) ^ node.bytes) & compared == 0
+    cursor += node.advance
+    ahead: u64 = load64(text + cursor)
+    child: u32 = node.children + (ahead * constants[node.multiplier] >> (node.shift & 63))
+    prefetch(nodes + child)
+    # A child's slot is always above its parent's.
+    scratch.deepest[walker] = max(scratch.deepest[walker], slot * (entered & node.shift >> 7))
+    scratch.slots[walker], scratch.cursors[walker] = child, cursor
+    hinted: u32 = (node.bytes | compared) >> (ahead & 63 | HINTS)
+    return node.children * (entered & hinted)
+
+
 @cython.final
 @cython.cclass
 class Trie:
@@ -101,22 +129,15 @@ class Trie:
             slot: u32 = root.children + (load64(text + starts[index]) * multiplier >> (root.shift & 63))
             prefetch(nodes + slot)
             scratch.slots[index] = slot
+        scratch.slots[BATCH] = scratch.cursors[BATCH] = 0  # an idle walker, to make up a four
         while count and budget[0] >= 0:
             budget[0] -= count
-            # No store here has an address that depends on the text, which would hold up the loads after it.
-            for index in range(count):
-                walker: Size = live[index]
-                slot = scratch.slots[walker]
-                cursor: Size = scratch.cursors[walker]
-                node: Node = nodes[slot]
-                entered: u32 = (load64(text + cursor) ^ node.bytes) & constants[256 + node.width] == 0
-                cursor += node.advance
-                child: u32 = node.children + (load64(text + cursor) * constants[node.multiplier] >> (node.shift & 63))
-                prefetch(nodes + child)
-                # A child's slot is always above its parent's.
-                scratch.deepest[walker] = max(scratch.deepest[walker], slot * (entered & node.shift >> 7))
-                scratch.slots[walker], scratch.cursors[walker] = child, cursor
-                scratch.cells[index] = node.children * entered
+            # Reading four walkers in one load lets their steps overlap.
+            store64(live + count, BATCH * cython.cast(u64, 0x0001000100010001))
+            for first in range(0, count, 4):
+                four: u64 = load64(live + first)
+                for lane in range(4):
+                    scratch.cells[first + lane] = step(nodes, constants, text, scratch, four >> 16 * lane & 0xFFFF)
             count = keep_chosen(live, scratch.masks, mark_nonzero(scratch.cells, count, scratch.masks), spare)
             live, spare = spare, live
 

@@ -12,7 +12,7 @@ from cython import cfunc, exceptval, inline, nogil, pointer
 from cython.cimports.hayrake.base.memory import Block, zeros
 from cython.cimports.hayrake.base.types import Size, highest_bit, i64, load64, prefetch, u32, u64
 from cython.cimports.hayrake.engines.dictionary import Dictionary
-from cython.cimports.hayrake.engines.sieve.layout import ROOT, UNCHECKED, Branch, Node, Subtree
+from cython.cimports.hayrake.engines.sieve.layout import HINTS, ROOT, UNCHECKED, Branch, Node, Subtree
 from cython.cimports.hayrake.engines.sieve.trie import multipliers
 from cython.cimports.libc.string import memset
 
@@ -174,14 +174,18 @@ class Builder:
         node.children, node.multiplier = first, multiplier
         node.shift |= -bits & 63
         heads = cython.cast(pointer[u32], self.keys.data) + first
+        hints: u64 = 0
         while link:
             branch = self.branches + link - 1
+            hints |= cython.cast(u64, 1) << (branch.bytes & 63 | HINTS)
             slot: Size = branch.bytes * self.multipliers[multiplier] >> (-bits & 63)
             if perfect:
                 link = branch.next
                 self.fill(subtree, first + slot, branch[0])
             else:
                 heads[slot], branch.next, link = link, heads[slot], branch.next
+        compared: u64 = self.multipliers[256 + node.width]
+        node.bytes = node.bytes & compared | hints & ~compared
         for slot in range(first, first if perfect else first + size):
             heads = cython.cast(pointer[u32], self.keys.data)
             link, heads[slot] = heads[slot], 0
