@@ -2,8 +2,8 @@
 
 Fed a text from right to left, its state at a position names the longest key that starts there.
 
-A full table of moves takes up to a kilobyte for each state. So only the shallow states, where a search spends most of
-its time, get a *dense* row of it. The others are *sparse*: they keep their edges and a failure link, in 16 bytes.
+A full table of moves takes up to a kilobyte for each state. So only the states where a search is likely to spend its
+time get a *dense* row of it. The others are *sparse*: they keep their edges and a failure link, in 16 bytes.
 """
 
 from __future__ import annotations
@@ -20,6 +20,8 @@ from cython.cimports.hayrake.engines.records import Growing, Node
 from cython.cimports.hayrake.engines.sorting import sort_strings
 from cython.cimports.libc.string import memcpy
 
+MOST_POPULAR = cython.declare(u32, 4095)  # counting stops here
+
 
 @cython.final
 @cython.cclass
@@ -29,7 +31,7 @@ class Automaton:
     classes[byte]          the byte's *letter*, below `width`
     rows[row + letter]     a dense state's move; `row` is `state & -2`, so a move needs no multiplication
     rows[row + width]      its key
-    nodes[...]             the states from `first_sparse` up, two numbers to each
+    nodes[...]             the trie, level by level; from `first_sparse` up, states are two numbers to each node
     """
 
     def __init__(self, dictionary: Dictionary, most_row_bytes: Size) -> None:
@@ -53,6 +55,8 @@ class Automaton:
         if not built:
             with cython.nogil:
                 grow(self, cython.cast(pointer[Growing], growing.data), dictionary.count)
+            if self.sparse:
+                move_rows(self, renumbered_by_popularity(self))
             tables.update(own)
 
     def step(self, state: u32, letter: u32) -> u32:
@@ -69,7 +73,7 @@ class Automaton:
                     child += half if child[half].letter <= letter else 0
                     count -= half
                 if child.letter == letter:
-                    return state_of(self, child - self.nodes)
+                    return sparse_state(self, child - self.nodes)
             state = node.failure
         return self.rows[(state & -2) + letter]
 
@@ -106,7 +110,15 @@ def row_size(width: Size) -> Size:
 @nogil
 @exceptval(check=False)
 def sparse_node(automaton: Automaton, state: u32) -> pointer[Node]:
-    return automaton.nodes + automaton.dense + (state - automaton.first_sparse) // 2
+    return automaton.nodes + (state - automaton.first_sparse) // 2
+
+
+@cfunc
+@inline
+@nogil
+@exceptval(check=False)
+def sparse_state(automaton: Automaton, node: Size) -> u32:
+    return automaton.first_sparse + 2 * node + (automaton.nodes[node].key != NO_KEY)
 
 
 @cfunc
@@ -114,10 +126,30 @@ def sparse_node(automaton: Automaton, state: u32) -> pointer[Node]:
 @nogil
 @exceptval(check=False)
 def state_of(automaton: Automaton, node: Size) -> u32:
-    has_key: u32 = automaton.nodes[node].key != NO_KEY
+    """While the trie grows, it is the first nodes that have the rows."""
     if node < automaton.dense:
-        return node * row_size(automaton.width) + has_key
-    return automaton.first_sparse + 2 * (node - automaton.dense) + has_key
+        return node * row_size(automaton.width) + (automaton.nodes[node].key != NO_KEY)
+    return sparse_state(automaton, node)
+
+
+@cfunc
+@inline
+@exceptval(check=False)
+def node_of(automaton: Automaton, state: u32) -> Size:
+    """The inverse of `state_of`."""
+    if state < automaton.first_sparse:
+        return state // cython.cast(u32, row_size(automaton.width))
+    return sparse_node(automaton, state) - automaton.nodes
+
+
+@cfunc
+@inline
+@nogil
+@exceptval(check=False)
+def start_row(automaton: Automaton, row: pointer[u32], node: pointer[Node]) -> cython.void:
+    """A row starts as a copy of its failure state's. Its own edges then overwrite some of the moves."""
+    memcpy(row, automaton.rows + (node.failure & -2), 4 * automaton.width)
+    row[automaton.width] = node.key
 
 
 @cfunc
@@ -125,17 +157,13 @@ def state_of(automaton: Automaton, node: Size) -> u32:
 @exceptval(-1)
 def grow(automaton: Automaton, keys: pointer[Growing], count: Size) -> cython.int:
     """Build the trie a level at a time, so that the states that a failure link can lead to are always finished."""
-    nodes, rows, width = automaton.nodes, automaton.rows, automaton.width
-    nodes[0].key = NO_KEY
+    automaton.nodes[0].key = NO_KEY
     level: Size = 0
     total: Size = 1
     depth: Size = 0
     while level < total:
-        # A row starts as a copy of its failure state's. Its own edges then overwrite some of the moves.
         for index in range(max(level, 1), min(total, automaton.dense)):
-            row = rows + index * row_size(width)
-            memcpy(row, rows + (nodes[index].failure & -2), 4 * width)
-            row[width] = nodes[index].key
+            start_row(automaton, automaton.rows + index * row_size(automaton.width), automaton.nodes + index)
         level = total
         kept: Size = 0
         for index in range(count):
@@ -183,6 +211,52 @@ def add_child(automaton: Automaton, parent: Size, child: Size, letter: u32, key:
     above.children += 1
     if parent < automaton.dense:
         automaton.rows[parent * row_size(automaton.width) + letter] = state_of(automaton, child)
+
+
+@cfunc
+def renumbered_by_popularity(automaton: Automaton) -> Block:
+    """A new state (u32) for each node, so that the rows go to those whose strings occur most often in the trie.
+
+    The keys stand in for the text. No node is more popular than its parent or its failure, so those keep rows too.
+    """
+    count: Size = automaton.dense + automaton.sparse
+    block, histogram = zeros(4 * count), zeros(8 * (MOST_POPULAR + 1))
+    numbers, nodes_with = cython.cast(pointer[u32], block.data), cython.cast(pointer[i64], histogram.data)
+    numbers[0], nodes_with[MOST_POPULAR] = MOST_POPULAR, 1
+    for node in range(count - 1, 0, -1):
+        numbers[node] = min(numbers[node] + 1, MOST_POPULAR)
+        nodes_with[numbers[node]] += 1
+        failure = numbers + node_of(automaton, automaton.nodes[node].failure)
+        failure[0] = min(failure[0] + numbers[node], MOST_POPULAR)
+    least: Size = MOST_POPULAR
+    ties: Size = automaton.dense  # the rows left for nodes of just the least popularity
+    while nodes_with[least] < ties:
+        ties, least = ties - nodes_with[least], least - 1
+    row: Size = 0
+    for node in range(count):
+        has_row: cython.bint = numbers[node] > least or (numbers[node] == least and ties > 0)
+        ties -= numbers[node] == least
+        numbers[node] = sparse_state(automaton, node)
+        if has_row:
+            numbers[node], row = row + (numbers[node] & 1), row + row_size(automaton.width)
+    return block
+
+
+@cfunc
+def move_rows(automaton: Automaton, renumbered: Block) -> cython.int:
+    """Rewrite the links and the rows with each node's new state."""
+    states = cython.cast(pointer[u32], renumbered.data)
+    for index in range(automaton.dense + automaton.sparse):
+        node = automaton.nodes + index
+        first_child: Size = node_of(automaton, node.first_child)
+        node.failure, node.first_child = states[node_of(automaton, node.failure)], states[first_child]
+        if states[index] < automaton.first_sparse:
+            row = automaton.rows + (states[index] & -2)
+            if index:
+                start_row(automaton, row, node)
+            for child in range(first_child, first_child + node.children):
+                row[automaton.nodes[child].letter] = states[child]
+    return 0
 
 
 @cfunc

@@ -37,7 +37,7 @@ def run_streams(
     """Write the state at each position of STREAMS consecutive streams of `size` bytes."""
     rows, classes = automaton.rows, automaton.classes
     first_sparse: Size = automaton.first_sparse
-    sparse_nodes = cython.cast(pointer[u64], automaton.nodes + automaton.dense) - first_sparse
+    sparse_nodes = cython.cast(pointer[u64], automaton.nodes) - first_sparse
     current = cython.declare(StreamStates)
     for stream in range(STREAMS):
         current[stream] = guess
