@@ -11,9 +11,10 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.commands import HAYRAKE, best_run, run, text, word_list
+from benchmarks.commands import text, word_list
 from benchmarks.hosts import MPIEXEC, three_hosts, why_not
 from benchmarks.measure import Table, figure, ratio
+from benchmarks.processes import HAYRAKE, best_run, run, warm
 
 LEAST_SECONDS = 10
 # A slowed rank runs for a quarter of each period of this many seconds.
@@ -52,7 +53,7 @@ def slowed_run(command: list[str], rank: int, folder: Path) -> tuple[float, int 
 def scaling(folder: Path) -> Table:
     table = Table("cluster-scaling", ["One-thread ranks", "s", "Speed-up", "Over the ideal time"])
     words = ["count", "-j1", "-f", word_list(100_000)]
-    run([HAYRAKE, *words, text(10), text(50)])  # brings them into the page cache
+    warm(text(10), text(50))
     copies = math.ceil(1.25 * LEAST_SECONDS / best_run([HAYRAKE, *words, text(50)]).seconds)
     command = [HAYRAKE, *words, "--mpi", *[text(50)] * copies]
     alone, expected = run([MPIEXEC, "-n", "1", *command])
