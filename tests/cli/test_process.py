@@ -59,10 +59,12 @@ def test_an_interrupt_ends_it_quietly_and_leaves_no_output(command):
     assert os.listdir() == []
 
 
-def test_the_file_being_written_is_not_read(command):
+@pytest.mark.parametrize("operand", ["log", "-r"])
+def test_the_file_being_written_is_not_read(command, operand):
+    Path("hay").write_text("hay\n")
     Path("log").write_text("pin\n")
     with open("log", "a") as log:
-        result = subprocess.run([*command, "grep", "pin", "log"], stdout=log, stderr=PIPE)
+        result = subprocess.run([*command, "grep", "pin", operand], stdout=log, stderr=PIPE)
     assert (result.returncode, result.stderr) == (2, b"hayrake: log: input file is also the output\n")
 
 
@@ -108,7 +110,8 @@ def test_a_progress_bar_only_on_a_terminal_and_for_a_long_job(command):
 @pytest.mark.parametrize("name", ["grep", "find", "count"])
 def test_a_plain_search_imports_nothing_heavy(name):
     Path("text").write_text("pin\n")
-    script = f"import sys; sys.path[:0] = {sys.path!r}; from hayrake.cli import main; main(); print(*sys.modules)"
+    script = f"import sys; sys.path[:0] = {sys.path!r}; from hayrake.cli import main; "
+    script += "main(sys.argv[1:]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-S", "-c", script, name, "pin", "text"], text=True).split()
     assert "hayrake.cli.session" in loaded
     assert not {"argparse", "collections", "enum", "re", "threading", "typing", "xopen"} & set(loaded)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 
@@ -15,10 +14,13 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
 
 
 def main(arguments: list[str] | None = None) -> int:
-    """Run a command, and return its exit status: 0 for a match, 1 for none and 2 for an error."""
+    """Run a command, and return its exit status: 0 for a match, 1 for none and 2 for an error.
+
+    With no `arguments` it is the program itself, and may end the process.
+    """
     words = sys.argv[1:] if arguments is None else arguments
     try:
-        return dispatch(words)
+        return dispatch(words, may_exit=arguments is None)
     except BrokenPipeError:
         return PIPE_CLOSED
     except KeyboardInterrupt:
@@ -32,13 +34,10 @@ def main(arguments: list[str] | None = None) -> int:
         complain("out of memory")
     except (ValueError, ImportError, RuntimeError) as error:
         complain(str(error))
-    finally:
-        if arguments is None:  # the process is ending, and a last collection would add a tenth to a small job
-            gc.freeze()
     return ERROR
 
 
-def dispatch(words: list[str]) -> int:
+def dispatch(words: list[str], may_exit: bool) -> int:
     if not words or words[0] not in COMMANDS:
         from hayrake.cli.manual import run_other
 
@@ -54,4 +53,7 @@ def dispatch(words: list[str]) -> int:
         from hayrake.cli.mpi import run_on_cluster
 
         return run_on_cluster(run, settings)
-    return run(settings)
+    status = run(settings)
+    if may_exit:  # all is written, and taking the interpreter apart would add a tenth to a small job
+        os._exit(status)
+    return status

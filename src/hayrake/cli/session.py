@@ -8,6 +8,7 @@ import stat
 from hayrake.cli.console import ERROR, FOUND, NOT_FOUND, UsageError, complain
 from hayrake.jobs.decoding import Decoding
 from hayrake.jobs.job import Job
+from hayrake.jobs.plan import SMALLEST_PIECE
 from hayrake.jobs.walk import Globs, Walk
 
 TYPE_CHECKING = False
@@ -129,6 +130,9 @@ class Session:
 
     def search(self, matcher: Matcher, task: Task, receiver: Receiver) -> int:
         """Return the exit status."""
+        self.walk.batch_size = (
+            0 if self.settings.ship else min(self.settings.piece_size or SMALLEST_PIECE, SMALLEST_PIECE)
+        )
         job = Job(matcher, task, self.inputs(), receiver)
         job.plan.label, job.plan.one_input = os.fsencode(self.label), not self.several
         if self.progress:

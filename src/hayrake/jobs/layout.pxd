@@ -3,6 +3,10 @@ from hayrake.base.types cimport Size, i32, i64
 cdef extern from "<string.h>" nogil:
     void *memrchr(const void *text, int value, Size size)
 
+cdef extern from "<fcntl.h>" nogil:
+    enum: AT_FDCWD
+    int openat(int directory, const char *name, int flags)
+
 cdef enum:
     NEWLINE = 10
     # Results and output are passed on at this size, which bounds memory however dense the matches are.

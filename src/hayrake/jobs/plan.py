@@ -8,6 +8,7 @@ import stat
 
 from hayrake.jobs.decoding import BLOCK_SIZE, describe
 from hayrake.jobs.streams import stream_steps
+from hayrake.jobs.walk import Batch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +31,11 @@ MOST_INPUTS_AHEAD = 4096
 SMALLEST_PIECE = 1 << 20
 # Where matches are dense, pieces shrink until their results are this size, so that many can wait their turn.
 RESULT_SIZE = 2 << 20
+
+
+def count_of(status: object) -> int:
+    """How many inputs this is the status of."""
+    return len(status.paths) if isinstance(status, Batch) else 1
 
 
 class Piece:
@@ -66,13 +72,15 @@ class Plan:
     def __iter__(self) -> Iterator[Piece | None]:
         size = self.piece_size(0)
         for path, status in self.inputs:
-            self.number += 1
-            if isinstance(status, OSError):
+            self.number += count_of(status)
+            if isinstance(status, Batch):
+                self.add_small(status.paths, status.sizes)
+            elif isinstance(status, OSError):
                 self.fail(path or self.label, status, False)
             elif path is None or self.ships or not stat.S_ISREG(status.st_mode) or not status.st_size:
                 yield from self.plan_stream(path, status)
             elif status.st_size <= self.smallest and not self.one_input:
-                self.add_small(path, status.st_size)
+                self.add_small([path], [status.st_size])
             else:
                 yield from self.plan_large(path, status)
             if self.piece.cost >= size:
@@ -83,13 +91,16 @@ class Plan:
 
     def look_ahead(self) -> None:
         """Learn the size of the job, unless it has very many inputs."""
-        from itertools import chain, islice
+        from itertools import chain
 
-        inputs = iter(self.inputs)
-        first = list(islice(inputs, MOST_INPUTS_AHEAD))
-        self.inputs = chain(first, inputs)
-        if len(first) < MOST_INPUTS_AHEAD:
+        inputs, first, count = iter(self.inputs), [], 0
+        for path, status in inputs:
+            first.append((path, status))
+            if (count := count + count_of(status)) >= MOST_INPUTS_AHEAD:
+                break
+        else:
             self.total = sum(status.st_size for _, status in first if not isinstance(status, OSError))
+        self.inputs = chain(first, inputs)
 
     def piece_size(self, coming: int) -> int:
         if self.total:
@@ -110,14 +121,14 @@ class Plan:
         self.piece.cost += cost
         self.reached += size
 
-    def add_small(self, path: bytes, size: int) -> None:
+    def add_small(self, paths: list[bytes], sizes: list[int]) -> None:
         steps = self.piece.steps
         if not steps or steps[-1][0] != "read_small":
             steps.append(("read_small", [], []))
-        steps[-1][1].append(path)
-        steps[-1][2].append(size)
-        self.piece.cost += size + FILE_COST
-        self.reached += size
+        steps[-1][1].extend(paths)
+        steps[-1][2].extend(sizes)
+        self.piece.cost += sum(sizes) + FILE_COST * len(sizes)
+        self.reached += sum(sizes)
 
     def fail(self, name: bytes, error: OSError, opened: bool) -> None:
         self.add(("begin", name), FILE_COST)

@@ -6,7 +6,6 @@ import os
 
 from hayrake.jobs.decoding import BLOCK_SIZE, describe
 from hayrake.jobs.streams import stream_steps
-from hayrake.jobs.windows import FileWindows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,6 +16,8 @@ if TYPE_CHECKING:
     from hayrake.base.memory import Block
     from hayrake.jobs.decoding import Decoding
     from hayrake.jobs.searcher import Searcher
+    from hayrake.jobs.small_files import SmallFiles
+    from hayrake.jobs.windows import FileWindows
 
     # The name of a method of the Reader, or else of its searcher, and the arguments.
     Step = tuple[Any, ...]
@@ -31,7 +32,8 @@ class Reader:
 
     def __init__(self, searcher: Searcher, decoding: Decoding, host: str | None = None) -> None:
         self.searcher, self.decoding, self.host = searcher, decoding, host
-        self.windows = FileWindows(searcher, decoding.signatures())
+        self.small_files: SmallFiles | None = None
+        self.windows: FileWindows | None = None
 
     def run(self, steps: list[Step], send: Callable[[Block], object]) -> Block:
         """Return the result, or its end if the rest was large enough to `send` ahead."""
@@ -42,7 +44,10 @@ class Reader:
         return self.searcher.drain()
 
     def read_small(self, paths: list[bytes], sizes: list[int]) -> None:
-        self.windows.search_files(paths, sizes, self.read_whole)
+        from hayrake.jobs.small_files import SmallFiles
+
+        self.small_files = self.small_files or SmallFiles(self.searcher, self.decoding.signatures())
+        self.small_files.search(paths, sizes, self.read_whole)
 
     def read_whole(self, path: bytes, size: int) -> None:
         self.searcher.begin(path)
@@ -58,6 +63,9 @@ class Reader:
                     break
 
     def read_range(self, path: bytes, size: int, inode: int, start: int, stop: int) -> None:
+        from hayrake.jobs.windows import FileWindows
+
+        self.windows = self.windows or FileWindows(self.searcher)
         try:
             file = self.open(path, size)
         except OSError as error:

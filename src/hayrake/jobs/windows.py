@@ -1,24 +1,15 @@
 # mypy: no-strict-optional
-"""`FileWindows`: reads plain files into a searcher without the GIL, whether one large one or thousands of small."""
+"""`FileWindows`: reads part of a large, plain file into a searcher, without the GIL."""
 
 from __future__ import annotations
 
 import cython
-from cython import cfunc, exceptval, nogil, pointer
+from cython import cfunc, exceptval, nogil
 from cython.cimports.hayrake.base.memory import Block, zeros
-from cython.cimports.hayrake.base.strings import Strings, pack
-from cython.cimports.hayrake.base.types import PADDING, Bytes, Size, i64, store64
-from cython.cimports.hayrake.jobs.layout import BEGIN
+from cython.cimports.hayrake.base.types import PADDING, Size, i64
 from cython.cimports.hayrake.jobs.searcher import Searcher, next_byte
 from cython.cimports.libc.errno import EINTR, errno
-from cython.cimports.libc.string import memcmp
-from cython.cimports.posix.fcntl import O_CLOEXEC, O_RDONLY
-from cython.cimports.posix.fcntl import open as open_file
-from cython.cimports.posix.unistd import close, pread, read
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from cython.cimports.posix.unistd import pread
 
 # Enough to make the system call cheap, and little enough that the text is still in cache when it is searched.
 WINDOW_SIZE = cython.declare(Size, 256 << 10)
@@ -29,62 +20,15 @@ LINE_SLACK = cython.declare(Size, 1024)
 @cython.final
 @cython.cclass
 class FileWindows:
-    """A file that begins with one of `signatures` is not plain."""
-
     searcher: Searcher
-    signatures: Strings
     buffer: Block
     descriptor: cython.int
     origin: i64  # where the buffer begins in the file
     file_size: i64
     error: cython.int
 
-    def __init__(self, searcher: Searcher, signatures: list[bytes]) -> None:
-        self.searcher, self.signatures, self.buffer = searcher, pack(signatures, "signature"), zeros(0)
-
-    def search_files(self, paths: list[bytes], sizes: list[int], otherwise: Callable[[bytes, int], None]) -> None:
-        """Search small files whole. `otherwise` gets those that are not plain, readable and of the size expected."""
-        names = pack([path + b"\0" for path in paths], "path")
-        size_block = zeros(0)
-        for size in sizes:
-            store64(size_block.extend(8), size)
-        expected = cython.cast(pointer[i64], size_block.data)
-        index: Size
-        with cython.nogil:
-            for index in range(names.count):
-                if self.searcher.cancelled:
-                    break
-                name: Bytes = names.data + names.bounds[index]
-                if self.read_whole(name, expected[index]):
-                    self.searcher.restart()
-                    self.searcher.emit(
-                        BEGIN, 0, 0, name, names.bounds[index + 1] - names.bounds[index] - 1, cython.NULL, 0
-                    )
-                    self.searcher.search_window(self.buffer.data, self.buffer.size, 0, self.buffer.size, 0)
-                else:
-                    with cython.gil:
-                        otherwise(paths[index], sizes[index])
-
-    @cfunc
-    @nogil
-    @exceptval(-1)
-    def read_whole(self, name: Bytes, size: Size) -> cython.int:
-        self.buffer.size = 0
-        self.buffer.reserve(size + 1)
-        descriptor: cython.int = open_file(cython.cast(cython.p_const_char, name), O_RDONLY | O_CLOEXEC)
-        if descriptor < 0:
-            return False
-        got: Size = read(descriptor, self.buffer.data, size + 1)  # coming short of this shows the end
-        close(descriptor)
-        if got != size:
-            return False
-        self.buffer.size = size
-        bounds = self.signatures.bounds
-        for index in range(self.signatures.count):
-            length: Size = bounds[index + 1] - bounds[index]
-            if length <= size and memcmp(self.buffer.data, self.signatures.data + bounds[index], length) == 0:
-                return False
-        return True
+    def __init__(self, searcher: Searcher) -> None:
+        self.searcher, self.buffer = searcher, zeros(0)
 
     def search_range(self, descriptor: cython.int, size: i64, start: i64, stop: i64) -> cython.int:
         """Search the matches or lines that start from `start` to `stop`, in the first `size` bytes of a file.
