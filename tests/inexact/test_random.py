@@ -124,3 +124,41 @@ def test_matches_are_found_at_every_offset_of_a_long_text(options, dna):
     assert len(once) >= 4
     for algorithm in FILTERS:
         assert in_full(Matcher(patterns, algorithm=algorithm, **options).find_all(haystack)) == expected
+
+
+@pytest.mark.parametrize(
+    ("length", "options"),
+    [
+        (20, {"max_mismatches": 3}),
+        (12, {"max_mismatches": 2}),
+        (45, {"max_mismatches": 9}),
+        (16, {"max_edits": 1}),
+        (24, {"max_edits": 2}),
+        (23, {"max_edits": 3}),
+        (40, {"max_edits": 5}),
+        (60, {"max_edits": 8}),
+    ],
+)
+def test_a_table_of_kmers_finds_what_each_pattern_finds_alone(length, options, tmp_path):
+    """The oracle is too slow for so many. Alone, they go to the filters that the tests above compare with it."""
+    rng = random.Random(length)
+    patterns = ["".join(rng.choices("ACGT" * 30 + "NRY", k=length + rng.randrange(3))) for _ in range(1500)]
+    patterns += patterns[:1] * 600  # more in one bucket than wait to be checked at a time
+    errors = sum(options.values())
+    haystack = "".join(spoil(rng, pattern, "ACGT", rng.randint(0, errors + 1)) for pattern in patterns[:400])
+    haystack += "NNR-" + spoil(rng, patterns[7], "ACGT", 0)
+    options = {"dna": True, "both_strands": True, **options}
+    alone = {pattern: in_full(Matcher([pattern], **options).find_all(haystack)) for pattern in set(patterns)}
+    expected = sorted(
+        (
+            (start, end, index, *rest)
+            for index, pattern in enumerate(patterns)
+            for start, end, _, *rest in alone[pattern]
+        ),
+        key=lambda match: (*match[:3], match[4]),
+    )
+    Matcher(patterns, **options).save(tmp_path / "saved")
+    matcher = Matcher.load(tmp_path / "saved")
+    assert "-mers" in matcher.explain() and len(expected) > 200
+    assert in_full(matcher.find_all(haystack)) == expected
+    check_every_way(matcher, haystack, [match[:3] for match in expected], 997)

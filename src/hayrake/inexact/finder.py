@@ -51,7 +51,11 @@ class InexactFinder(Finder):
         self, templates: Templates, tables: dict[str, Block], words: WordTest | None, folder: Folder | None
     ) -> None:
         self.templates, self.words, self.seeds, self.lanes = templates, words, Filter(), Filter()
-        if tables["seed pieces"]:
+        if tables["seed pieces"] and "k-mer length" in tables:
+            from hayrake.inexact.kmers import KmerFilter
+
+            self.seeds = KmerFilter(templates, tables["seed pieces"], tables)
+        elif tables["seed pieces"]:
             from hayrake.inexact.seeds import SeedFilter
 
             self.seeds = SeedFilter(templates, tables["seed pieces"], tables)

@@ -10,7 +10,7 @@ import cython
 import cython.cimports.hayrake.simd.vec as v
 from cython import cfunc, exceptval, pointer
 from cython.cimports.cpython.exc import PyErr_CheckSignals
-from cython.cimports.hayrake.base.memory import Block, zeros
+from cython.cimports.hayrake.base.memory import Block, borrow, zeros
 from cython.cimports.hayrake.base.types import Size, bit_count
 from cython.cimports.hayrake.inexact.layout import (
     MOST_PIECE_ERRORS,
@@ -26,12 +26,21 @@ from cython.cimports.libc.string import memset
 
 # Measured on Zen 5. A lane has about 48 useful bits.
 OPERATION_COST = cython.declare(cython.double, 0.1 / (6 * v.OCTETS))
-PLANE_COST = cython.declare(cython.double, 0.4 / v.OCTETS)
-SIEVE_COST = 0.04
+PLANE_COST = cython.declare(cython.double, 0.6 / v.OCTETS)
+SIEVE_COST = 0.02
 DNA_SIEVE_COST = 0.12  # four letters give it no rare byte to look for
 SEED_COST = cython.declare(cython.double, 4e-5)  # one more seed makes the sieve's filters a little fuller
 HIT_COST = cython.declare(cython.double, 8.0)  # the sieve confirms a seed
-MOST_SPELLINGS = cython.declare(cython.double, 16e6)  # in all, which bounds the memory for seeds
+# To look up each position, by the length of the k-mers: longer ones push the table out of each cache in turn.
+KMER_COSTS = {4: 0.17, 6: 0.17, 8: 0.17, 9: 0.18, 10: 0.2, 11: 0.3, 12: 0.6, 13: 1.5}
+KMER_COST = cython.declare(cython.double, 2e-7)  # to enter one in the table, spread over 100 MB of text
+CANDIDATE_COST = cython.declare(cython.double, 4.0)  # to compare the text with a sketch
+# In all, which bounds the memory. A seed takes about 40 bytes, and a k-mer 4, or 8 while the table is built.
+MOST_SEEDS = cython.declare(cython.double, 16e6)
+MOST_KMERS = cython.declare(cython.double, 128e6)
+TRIAL_TEMPLATES = 32
+MOST_SHAPES = 4096
+BASES_ALLOWED = bytes([bit_count(~mask & 15) for mask in range(256)])
 MOST_WINDOWS = cython.declare(Size, 128)  # tried for one piece, so that long templates are planned quickly
 PRIOR_WEIGHT = cython.declare(cython.double, 32)
 
@@ -39,6 +48,25 @@ PRIOR_WEIGHT = cython.declare(cython.double, 32)
 def usual_share(symbol: int) -> float:
     """Of prose or of a program, whichever has more."""
     return 0.3 if symbol == 0 else 0.15 if symbol == 32 else 0.04 if 97 <= symbol <= 122 or symbol == 255 else 0.005
+
+
+@cython.final
+@cython.cclass
+class Cut:
+    """The pieces of one template, which are all seeds or all for the lanes."""
+
+    pieces: Block
+    seeded: cython.bint
+    cost: cython.double
+
+    def __init__(self) -> None:
+        self.pieces = zeros(0)
+
+    @cfunc
+    def add_to(self, pieces: Block, template: Size) -> cython.int:
+        for index in range(self.pieces.size // cython.sizeof(Piece)):
+            cython.cast(pointer[Piece], self.pieces.data)[index].template = template
+        return pieces.append(self.pieces.data, self.pieces.size)
 
 
 @cython.final
@@ -51,26 +79,60 @@ class Plan:
     bits: Chances
     lane_pieces: Block
     seed_pieces: Block
+    seeds: cython.bint
+    insist: cython.bint
+    kmer_length: Size  # of the table that gets the seeds, or 0 if the sieve does
     total: cython.double
 
     def __init__(self, templates: Templates, seeds: cython.bint, insist: cython.bint = False) -> None:
-        self.templates, self.lane_pieces, self.seed_pieces = templates, zeros(0), zeros(0)
+        self.templates, self.seeds, self.insist = templates, seeds, insist
         self.estimate_chances()
-        best, trial = zeros(0), zeros(0)
-        for template in range(templates.count):
-            least: cython.double = INFINITY
-            chosen = self.lane_pieces
-            for seeded in range(seeds, -1, -1):
-                most: Size = min(templates.distance, MOST_PIECE_ERRORS if templates.dna or not seeded else 0)
-                for errors in range(most + 1):
-                    cost = self.cut(template, errors, seeded, least, trial)
-                    if cost < least:
-                        least, best, trial, chosen = cost, trial, best, self.seed_pieces if seeded else self.lane_pieces
-                if insist and least < INFINITY:
-                    break
-            chosen.append(best.data, best.size)
-            self.total += least
+        if seeds and templates.dna:
+            self.kmer_length = min([0, *KMER_COSTS], key=self.trial)
+        self.place_all(1)
+
+    def trial(self, kmer_length: Size) -> float:
+        self.kmer_length = kmer_length
+        self.place_all(self.templates.count // TRIAL_TEMPLATES + 1)
+        return self.cost()
+
+    @cfunc
+    def place_all(self, stride: Size) -> cython.int:
+        """Plan one template in every `stride`. DNA is planned once for each shape: how many bases each row allows."""
+        self.lane_pieces, self.seed_pieces, self.total = zeros(0), zeros(0), 0
+        by_shape: dict[bytes, Cut] = {}
+        best, spare = Cut(), Cut()
+        for sample in range((self.templates.count + stride - 1) // stride):
+            template: Size = sample * stride
+            shape = self.shape_of(template) if self.templates.dna else b""
+            cut: Cut | None = by_shape.get(shape)
+            if cut is None:
+                cut = self.best_cut(template, best, spare)
+                if shape and len(by_shape) < MOST_SHAPES:
+                    by_shape[shape], best, spare = cut, Cut(), Cut()
+            cut.add_to(self.seed_pieces if cut.seeded else self.lane_pieces, template)
+            self.total += cut.cost * stride
             PyErr_CheckSignals()
+        return 0
+
+    @cfunc
+    def shape_of(self, template: Size) -> bytes:
+        masks, bounds = cython.cast(cython.p_const_char, self.templates.masks), self.templates.bounds
+        return masks[bounds[template] : bounds[template + 1]].translate(BASES_ALLOWED)
+
+    @cfunc
+    def best_cut(self, template: Size, best: Cut, spare: Cut) -> Cut:
+        """Return one of the two, filled in."""
+        best.cost = INFINITY
+        for seeded in range(self.seeds, -1, -1):
+            most: Size = min(self.templates.distance, MOST_PIECE_ERRORS if self.kmer_length or not seeded else 0)
+            for errors in range(most + 1):
+                spare.seeded, spare.cost = seeded, self.cut(template, errors, seeded, best.cost, spare.pieces)
+                if spare.cost < best.cost:
+                    best, spare = spare, best
+            if self.insist and best.cost < INFINITY:
+                break
+        return best
 
     @cfunc
     def estimate_chances(self) -> cython.int:
@@ -121,7 +183,10 @@ class Plan:
             while end < stop - lives and (end < first + own or not lives or share > self.information(end) / 2):
                 share, left, end = share - self.information(end), left - self.information(end), end + 1
             pieces[index] = Piece(template, 0, 0, own - 1)
-            cost += self.choose_window(pieces + index, first, end, seeded, bound - cost)
+            if seeded and self.kmer_length:
+                cost += self.choose_kmer(pieces + index, first, end)
+            else:
+                cost += self.choose_window(pieces + index, first, end, seeded, bound - cost)
             if cost >= bound:
                 return INFINITY
             first = end
@@ -129,36 +194,44 @@ class Plan:
 
     @cfunc
     @exceptval(check=False)
+    def add_row(self, chances: pointer[cython.double], errors: Size, row: Size) -> cython.void:
+        """`chances[e]` is that of the rows so far turning up with at most e errors."""
+        chance = self.chance(row)
+        for level in range(errors, 0, -1):
+            chances[level] = chances[level] * chance + chances[level - 1] * (1 - chance) * (1 + self.templates.edits)
+        chances[0] *= chance
+
+    @cfunc
+    @exceptval(check=False)
+    def allowance(self, in_all: cython.double, errors: Size) -> cython.double:
+        """One piece's share of the spellings."""
+        return max(1, in_all * (errors + 1) / (self.templates.distance + 1) / self.templates.count)
+
+    @cfunc
+    @exceptval(check=False)
     def choose_window(
         self, piece: pointer[Piece], first: Size, stop: Size, seeded: cython.bint, bound: cython.double
     ) -> cython.double:
-        """Narrow the piece to the cheapest run of the rows from `first` to `stop`."""
+        """Narrow the piece to the cheapest run of the rows from `first` to `stop`, for the sieve or the lanes."""
         errors: Size = piece.errors
-        edits: cython.double = self.templates.edits
         check: cython.double = self.check_cost(piece.template) + HIT_COST * seeded
-        row_cost: cython.double = OPERATION_COST * (2 + errors * (1 + 3 * edits))
+        row_cost: cython.double = OPERATION_COST * (2 + errors * (1 + 3 * self.templates.edits))
         most_rows: Size = MOST_SEED_ROWS if seeded else MOST_REACH - errors
-        most_seeds: cython.double = max(
-            1, MOST_SPELLINGS * (errors + 1) / (self.templates.distance + 1) / self.templates.count
-        )
-        chances, seeds = cython.declare(ByErrors), cython.declare(ByErrors)  # with at most so many errors
+        most_seeds: cython.double = self.allowance(MOST_SEEDS, errors)
+        chances = cython.declare(ByErrors)
         least: cython.double = bound
         tried: Size = 0
         for start in range(first, stop):
             if not self.templates.masks[start] and start + errors + 1 < stop:
                 continue
-            for level in range(errors + 1):
-                chances[level] = seeds[level] = 1
+            chances[0] = chances[1] = chances[2] = chances[3] = 1
+            seeds: cython.double = 1
             for row in range(start, min(stop, start + most_rows)):
-                chance = self.chance(row)
-                spellings: cython.double = 4 * chance if self.templates.dna else 1 if chance < 1 else INFINITY
-                for level in range(errors, 0, -1):
-                    chances[level] = chances[level] * chance + chances[level - 1] * (1 - chance) * (1 + edits)
-                    seeds[level] = seeds[level] * spellings + seeds[level - 1] * (4 - spellings + 4 * edits)
-                chances[0], seeds[0] = chances[0] * chance, seeds[0] * spellings
+                self.add_row(chances, errors, row)
+                seeds *= 4 * self.chance(row) if self.templates.dna else 1 if self.templates.masks[row] else INFINITY
                 rows: Size = row + 1 - start
-                search: cython.double = SEED_COST * seeds[errors] if seeded else row_cost * (rows + 3)
-                if search >= least or (seeded and seeds[errors] > most_seeds):
+                search: cython.double = SEED_COST * seeds if seeded else row_cost * (rows + 3)
+                if search >= least or (seeded and seeds > most_seeds):
                     break
                 if rows > errors and search + chances[errors] * check < least:
                     least = search + chances[errors] * check
@@ -167,6 +240,40 @@ class Plan:
             if tried == MOST_WINDOWS:
                 break
         return least if piece.rows else INFINITY
+
+    @cfunc
+    @exceptval(check=False)
+    def choose_kmer(self, piece: pointer[Piece], first: Size, stop: Size) -> cython.double:
+        """The same for the table of k-mers. A piece that is shorter than those enters it with every ending."""
+        errors: Size = piece.errors
+        rows: Size = min(stop - first, self.kmer_length)
+        chances = cython.declare(ByErrors)
+        least: cython.double = INFINITY
+        for start in range(first, min(stop - rows + 1, first + MOST_WINDOWS)):
+            chances[0] = chances[1] = chances[2] = chances[3] = 1
+            for row in range(start, start + rows):
+                self.add_row(chances, errors, row)
+            if chances[errors] < least:
+                least, piece.offset = chances[errors], start - self.templates.bounds[piece.template]
+                piece.rows = min(stop - start, rows + errors * self.templates.edits)  # to make up for deletions
+        kmers: cython.double = least * (1 << 2 * self.kmer_length)
+        if kmers > self.allowance(MOST_KMERS, errors):
+            return INFINITY
+        check: cython.double = self.sketch_chance(piece) * self.check_cost(piece.template)
+        return KMER_COST * kmers + least * (CANDIDATE_COST + check)
+
+    @cfunc
+    @exceptval(check=False)
+    def sketch_chance(self, piece: pointer[Piece]) -> cython.double:
+        """Roughly, that text which has the piece by chance also passes for the rows beside it."""
+        length: Size = self.templates.bounds[piece.template + 1] - self.templates.bounds[piece.template]
+        rows: Size = min(length - piece.rows, self.templates.sketch_rows)
+        errors: Size = self.templates.distance - piece.errors
+        diagonals: Size = 1 + 2 * self.templates.distance * self.templates.edits
+        chance: cython.double = pow(0.25, rows)
+        for error in range(min(errors, rows)):
+            chance *= 3.0 * diagonals * (rows - error) / (error + 1)
+        return min(chance, 1) if errors < rows * 3 // 4 else 1
 
     @cfunc
     @exceptval(check=False)
@@ -181,8 +288,9 @@ class Plan:
 
     def cost(self) -> float:
         planes = min(5 if self.templates.dna else 40, 4 * self.lane_pieces.size // cython.sizeof(Piece))
-        sieve = DNA_SIEVE_COST if self.templates.dna else SIEVE_COST
-        return self.total + PLANE_COST * planes + (sieve if self.seed_pieces.size else 0)
+        seeding = KMER_COSTS.get(self.kmer_length, DNA_SIEVE_COST if self.templates.dna else SIEVE_COST)
+        return self.total + PLANE_COST * planes + (seeding if self.seed_pieces.size else 0)
 
     def tables(self) -> dict[str, Block]:
-        return {"lane pieces": self.lane_pieces, "seed pieces": self.seed_pieces}
+        length = {"k-mer length": borrow(bytes([self.kmer_length]))} if self.kmer_length else {}
+        return {"lane pieces": self.lane_pieces, "seed pieces": self.seed_pieces, **length}

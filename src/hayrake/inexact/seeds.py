@@ -1,8 +1,7 @@
 # build: per instruction set
 """`SeedFilter`: looks for all its pieces at once, as exact *seeds* in the sieve.
 
-A piece of text is its own seed. DNA has so few letters that a piece with IUPAC codes or errors can be spelled out in
-every way that it may appear, which makes long seeds where exact ones would be short.
+A piece of text is its own seed. A piece of DNA with IUPAC codes is spelled out in every way that it may appear.
 """
 
 from __future__ import annotations
@@ -42,7 +41,7 @@ class Speller:
             self.piece = cython.cast(pointer[Piece], pieces.data)[index]
             row: Size = templates.bounds[self.piece.template] + self.piece.offset
             if templates.dna:
-                self.spell(row, row + self.piece.rows, 0, self.piece.errors)
+                self.spell(templates.masks + row, 0)
             else:
                 self.add(templates.values + row, self.piece.rows)
 
@@ -55,20 +54,14 @@ class Speller:
         return 0
 
     @cfunc
-    def spell(self, row: Size, stop: Size, length: Size, errors: Size) -> cython.int:
-        """Finish the seed, which has `length` bases so far, in every way that has at most so many more errors."""
-        if row == stop:
+    def spell(self, masks: Bytes, length: Size) -> cython.int:
+        """Finish the seed, which has `length` bases so far, in every way that the piece's `masks` allow."""
+        if length == self.piece.rows:
             return self.add(self.seed, length)
-        allowed: cython.int = ~self.templates.masks[row] & 15
-        for bit in range(4):
-            self.seed[length] = base = 1 << bit
-            if allowed & base or errors:
-                self.spell(row + 1, stop, length + 1, errors - (allowed & base == 0))
-            # Inserting the row's own base gives what inserting it after the row does.
-            if errors and self.templates.edits and length and base != allowed:
-                self.spell(row, stop, length + 1, errors - 1)
-        if errors and self.templates.edits:
-            self.spell(row + 1, stop, length, errors - 1)
+        for base in range(4):
+            if not masks[length] >> base & 1:
+                self.seed[length] = 1 << base
+                self.spell(masks, length + 1)
         return 0
 
 

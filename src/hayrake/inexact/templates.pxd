@@ -4,7 +4,7 @@ cdef class Templates:
     cdef readonly Size count, longest, distance
     cdef readonly bint edits, dna, both_strands, unicode
     cdef bint prechecks
-    cdef Size total
+    cdef Size total, sketch_rows
     cdef Bytes values
     cdef Bytes masks
     cdef Bytes base_symbols

@@ -13,6 +13,7 @@ from cython.cimports.hayrake.base.memory import Block, zeros
 from cython.cimports.hayrake.base.strings import Strings
 from cython.cimports.hayrake.base.types import Bytes, Size, i64, u8, u32
 from cython.cimports.hayrake.base.unicode import decode
+from cython.cimports.hayrake.inexact.layout import MOST_SKETCHED_EDITS, SKETCH_BASES
 from cython.cimports.libc.string import memcpy
 
 TYPE_CHECKING = False
@@ -39,6 +40,8 @@ class Templates:
         self.dna, self.both_strands = options.dna, options.both_strands
         # With many diagonals or few letters, nearly every row fits on some diagonal.
         self.prechecks = self.distance <= (1 if self.dna else 3)
+        spread: Size = self.distance * self.edits
+        self.sketch_rows = SKETCH_BASES - 2 * spread if spread <= MOST_SKETCHED_EDITS else 0
         self.blocks = []
         if base_symbols is not None:
             self.base_symbols = cython.cast(Bytes, memcpy(self.allocate(256), cython.cast(Bytes, base_symbols), 256))
