@@ -83,7 +83,7 @@ def overlapping_search(seed):
 def test_aho_corasick_with_mostly_sparse_states(monkeypatch, row_bytes, seed):
     monkeypatch.setattr(aho_corasick, "MOST_ROW_BYTES", row_bytes)
     patterns, haystack = overlapping_search(seed)
-    assert " 0 sparse" not in check([*patterns, haystack[1:400]], haystack, "aho-corasick")
+    assert " 0 sparse" not in check([*patterns, haystack[1:400]], haystack * 2, "aho-corasick")
 
 
 @pytest.mark.parametrize("deepest", [1, 2, 5])

@@ -6,6 +6,6 @@ from hayrake.engines.records cimport Trace
 
 cdef class AhoCorasick(Engine):
     cdef Automaton automaton
-    cdef Size depth
+    cdef Size depth, stretch
 
     cdef Size report(self, Bytes text, Size origin, Size count, Trace *trace, Hit *hits) noexcept nogil

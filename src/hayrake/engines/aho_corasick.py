@@ -12,11 +12,11 @@ from cython.cimports.hayrake.engines.automaton import Automaton
 from cython.cimports.hayrake.engines.dictionary import Dictionary
 from cython.cimports.hayrake.engines.engine import Engine, Workspace
 from cython.cimports.hayrake.engines.layout import Hit
-from cython.cimports.hayrake.engines.records import STRETCH, Trace
-from cython.cimports.hayrake.engines.streams import entry_state, mark_odd_states, run
+from cython.cimports.hayrake.engines.records import STREAM_SIZE, STRETCH, Trace
+from cython.cimports.hayrake.engines.streams import entry_state, mark_odd_states, run, stream_count
 from cython.cimports.libc.string import memmove
 
-MOST_ROW_BYTES = 64 << 20
+MOST_ROW_BYTES = 128 << 20
 
 
 @cython.cclass
@@ -27,7 +27,8 @@ class AhoCorasick(Engine):
         super().__init__(dictionary)
         self.automaton = automaton or Automaton(dictionary, MOST_ROW_BYTES)
         self.depth = dictionary.longest
-        self.chunk_size = STRETCH * max(8, 2 * self.depth // STRETCH)
+        self.stretch = stream_count(self.automaton) * STREAM_SIZE
+        self.chunk_size = STRETCH * max(2, 2 * self.depth // STRETCH)
 
     @cfunc
     @nogil
@@ -38,9 +39,9 @@ class AhoCorasick(Engine):
         state: u32 = entry_state(self.automaton, text + starts, min(length - starts, self.depth - 1), trace)
         # The stretches come last to first, so `hits` fills from its end.
         first: Size = starts
-        for stretch in range((starts - 1) // STRETCH, -1, -1):
-            origin: Size = stretch * STRETCH
-            size: Size = min(starts - origin, STRETCH)
+        for stretch in range((starts - 1) // self.stretch, -1, -1):
+            origin: Size = stretch * self.stretch
+            size: Size = min(starts - origin, self.stretch)
             state = run(self.automaton, text + origin, size, state, trace.states)
             first -= self.report(text + origin, origin, mark_odd_states(trace, size), trace, hits + first)
         memmove(hits, hits + first, (starts - first) * cython.sizeof(Hit))

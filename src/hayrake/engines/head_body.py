@@ -18,7 +18,7 @@ from cython.cimports.hayrake.engines.automaton import Automaton, row_bytes_withi
 from cython.cimports.hayrake.engines.body import Body
 from cython.cimports.hayrake.engines.dictionary import Dictionary
 from cython.cimports.hayrake.engines.layout import NO_KEY, Hit
-from cython.cimports.hayrake.engines.records import STRETCH, Trace
+from cython.cimports.hayrake.engines.records import Trace
 
 # A share of a last-level cache. The streams hide its latency, so this beats a head that fits in the second level.
 HEAD_BYTES = 8 << 20
@@ -36,8 +36,9 @@ class HeadBody(AhoCorasick):
         depth = head_depth(dictionary)
         self.body, self.head_tables = Body(dictionary, depth), {}
         prefixes = Dictionary(prefixes_of(dictionary, depth), self.head_tables)
-        super().__init__(dictionary, Automaton(prefixes, row_bytes_within(prefixes, depth - 1)))
-        found = self.head_tables["roots"] = self.automaton.fold_leaves()
+        head = Automaton(prefixes, row_bytes_within(prefixes, depth - 1))
+        found = self.head_tables["roots"] = head.fold_leaves()
+        super().__init__(dictionary, head)
         del self.head_tables["automaton nodes"]
         self.roots = cython.cast(pointer[u32], found.data)
         root_of = cython.cast(pointer[u32], self.body.roots.data)
@@ -45,7 +46,7 @@ class HeadBody(AhoCorasick):
             prefix: i32 = self.roots[cell]
             self.roots[cell] = root_of[prefix] if prefix != NO_KEY else 0
         self.depth = depth
-        self.chunk_size = STRETCH * (8 if dictionary.longest < 10_000 else 1)
+        self.chunk_size = self.stretch * (8 if dictionary.longest < 10_000 else 1)
 
     @cfunc
     @nogil

@@ -2,12 +2,13 @@
 from hayrake.base.types cimport Bytes, Size, i32, u8, u16, u32, u64
 
 cdef enum:
-    STREAMS = 16
+    FEW = 16  # streams that keep the processor busy while the moves are in its cache
+    MANY = 64  # and while they are not
     # Not a power of two, or the streams would all compete for the same cache sets.
     STREAM_SIZE = 496
-    STRETCH = STREAMS * STREAM_SIZE
+    STRETCH = MANY * STREAM_SIZE  # the most text that is run at once
 
-ctypedef u32 StreamStates[STREAMS]
+ctypedef u32 StreamStates[MANY]
 
 # What an automaton leaves behind in one stretch of text.
 ctypedef struct Trace:
