@@ -41,12 +41,14 @@ def mentions(path: str | Path, pattern: str) -> bool:
 
 def extension(source: Path) -> Extension:
     openmp = ["-fopenmp"] if mentions(source, r"^from cython\.parallel import") else []
+    # A recycled object is cleared first, which the C library does several times faster than the compiler would.
+    recycling = ["-fno-builtin-memset"] if mentions(source, r"^@cython\.freelist") else []
     return Extension(
         ".".join(source.relative_to("src").with_suffix("").parts),
         [str(source)],
         include_dirs=["src"],
         depends=HEADERS,
-        extra_compile_args=[*OPTIMISE, "-fno-strict-aliasing", *QUIET, *openmp],
+        extra_compile_args=[*OPTIMISE, "-fno-strict-aliasing", *QUIET, *openmp, *recycling],
         extra_link_args=openmp,
     )
 

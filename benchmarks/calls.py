@@ -3,17 +3,15 @@
 The text is Python source and the patterns are its identifiers, made up to a million with ones that it lacks.
 """
 
-import timeit
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from benchmarks import peers, workloads
-from benchmarks.measure import Table, ratio
+from benchmarks.measure import Table, best_time, ratio
 from hayrake import Matcher
 
-SIZES = {"100 B": 100, "100 kB": 100_000, "1 GB": 1_000_000_000}
-# The peers take minutes over a gigabyte. Their time is linear, so it is taken on this much and scaled up.
-PEER_SIZE = 10_000_000
+FEED_SIZE = 65536
 
 
 def patterns_for(count: int) -> list[bytes]:
@@ -21,39 +19,62 @@ def patterns_for(count: int) -> list[bytes]:
     return present + [b"%s_%x" % (present[n % len(present)][::-1], n) for n in range(count - len(present))]
 
 
-def seconds(job: Callable[[], Any], size: int) -> float:
-    number = 1000 if size < 1000 else 1
-    return min(timeit.repeat(job, number=number, repeat=1 if size >= PEER_SIZE else 9)) / number
+def haystacks() -> dict[str, list[bytes]]:
+    """Repeating one short haystack lets the processor learn an automaton's every branch, so there is a row for each."""
+    source = workloads.haystack("source").read_bytes()[5_000_000:15_000_000]
+    return {
+        "100 B, each new": [source[at : at + 100] for at in range(0, len(source), 1000)],
+        "100 B, the same": [source[:100]] * 10_000,
+        "100 kB": [source[:100_000]] * 10,
+        "1 GB": [source * 100],
+    }
 
 
-def streamed(matcher: Matcher, haystack: bytes) -> int:
-    stream, view = matcher.stream(), memoryview(haystack)
-    return sum(len(stream.feed(view[at : at + 65536])) for at in range(0, len(view), 65536)) + len(stream.close())
+def seconds(call: Callable[[bytes], Any], texts: list[bytes]) -> float:
+    def job() -> None:
+        for text in texts:
+            call(text)
+
+    return best_time(job, 0.04)[0]
 
 
-CALLS: dict[str, Callable[[Matcher, bytes], Callable[[], Any]]] = {
-    "`count`": lambda matcher, haystack: lambda: matcher.count(haystack),
-    "`contains`": lambda matcher, haystack: lambda: matcher.contains(haystack),
-    "`find_all`": lambda matcher, haystack: lambda: matcher.find_all(haystack),
-    "`find_all().tolist()`": lambda matcher, haystack: lambda: matcher.find_all(haystack).tolist(),
-    "`find_iter`": lambda matcher, haystack: lambda: list(matcher.find_iter(haystack)),
-    "`stream`": lambda matcher, haystack: lambda: streamed(matcher, haystack),
-}
+def calls(matcher: Matcher) -> dict[str, Callable[[bytes], Any]]:
+    """Each costs one Python call more than the method, as does the peer's."""
+    stream = matcher.stream()
+
+    def feed(text: bytes) -> None:
+        view = memoryview(text)
+        for at in range(0, len(text), FEED_SIZE):
+            stream.feed(view[at : at + FEED_SIZE])
+
+    return {
+        "`count`": lambda text: matcher.count(text),
+        "`contains`": lambda text: matcher.contains(text),
+        "`find_all`": lambda text: matcher.find_all(text),
+        "`find_all().tolist()`": lambda text: matcher.find_all(text).tolist(),
+        "`list(find_iter())`": lambda text: list(matcher.find_iter(text)),
+        "`feed`": lambda text: stream.feed(text) if len(text) < FEED_SIZE else feed(text),
+    }
+
+
+def peer_seconds(search: Any, texts: list[bytes]) -> float:
+    if isinstance(search, partial):  # called as its users would, with no wrapper but ours
+        method = search.func
+        return seconds(lambda text: method(text, overlapping=True), texts)
+    return seconds(lambda text: search(text), texts)
 
 
 def tables() -> Iterator[Table]:
-    table = Table("calls", ["Patterns", "Haystack", *CALLS])
-    source = workloads.haystack("source").read_bytes()[5_000_000:][:PEER_SIZE]
-    whole = source * (max(SIZES.values()) // len(source))
+    table = Table("calls", ["Patterns", "Haystack", *calls(Matcher([b"x"]))])
+    rows = haystacks()
     for count in (1, 100, 10_000, 1_000_000):
         patterns = patterns_for(count)
         matcher = Matcher(patterns, threads=1)
         modes = [mode for mode in peers.modes(patterns) if mode.peer in ("ahocorasick_rs", "daachorse")]
         searches = [mode.build(patterns) for mode in modes if mode.kind == "overlapping"]
-        for label, size in SIZES.items():
-            haystack, sample = whole[:size], source[:size]
-            assert {len(search(sample)) for search in searches} == {matcher.count(sample)}
-            theirs = min(seconds(lambda: search(sample), size) for search in searches) * size / len(sample)
-            cells = [ratio(theirs / seconds(call(matcher, haystack), size)) for call in CALLS.values()]
-            table.add(f"{count:,}", label, *cells)
+        for label, texts in rows.items():
+            sample = [text[:10_000_000] for text in texts]
+            assert {sum(map(len, map(search, sample))) for search in searches} == {sum(map(matcher.count, sample))}
+            theirs = peer_seconds(min(searches, key=partial(peer_seconds, texts=sample)), texts)
+            table.add(f"{count:,}", label, *(ratio(theirs / seconds(call, texts)) for call in calls(matcher).values()))
     yield table

@@ -5,4 +5,6 @@ cdef class MappedFile:
     cdef int descriptor
     cdef i64 size, modified
 
-    cdef int check(self) except -1
+    cdef int verify(self) except -1
+
+cdef int check(MappedFile file) except -1

@@ -31,7 +31,7 @@ class MappedFile:
         status = os.fstat(descriptor)
         self.size, self.modified = status.st_size, status.st_mtime_ns
 
-    def check(self) -> cython.int:
+    def verify(self) -> cython.int:
         status = cython.declare(struct_stat)
         if fstat(self.descriptor, cython.address(status)) == 0 and status.st_size == self.size:
             modified: i64 = status.st_mtim.tv_sec * 1_000_000_000 + status.st_mtim.tv_nsec
@@ -46,3 +46,8 @@ class MappedFile:
     def __dealloc__(self) -> None:
         if self.descriptor >= 0:
             close(self.descriptor)
+
+
+def check(file: MappedFile | None) -> cython.int:
+    """Call this before and after reading a matcher's patterns or tables."""
+    return 0 if file is None else file.verify()

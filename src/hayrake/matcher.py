@@ -4,24 +4,24 @@
 from __future__ import annotations
 
 import os
+from itertools import chain
 
 import cython
 from cython import cfunc
-from cython.cimports.cpython.buffer import PyObject_CheckBuffer
 from cython.cimports.hayrake.base.strings import Strings, pack
 from cython.cimports.hayrake.base.types import Size
-from cython.cimports.hayrake.mapped import MappedFile
+from cython.cimports.hayrake.mapped import MappedFile, check
 from cython.cimports.hayrake.replacing import Replacer
 from cython.cimports.hayrake.scan.layout import COUNT, EVERY, LONGEST
 from cython.cimports.hayrake.scan.matches import Matches, new_matches
-from cython.cimports.hayrake.scan.scanner import Scanner
+from cython.cimports.hayrake.scan.scanner import SMALL, Scanner
 from cython.cimports.hayrake.scan.sinks import Collector, Sink, Tally, open_sink, want_of
 from cython.cimports.hayrake.scan.source import Source, in_memory
+from cython.cimports.hayrake.stream import new_stream
 
 from hayrake.choose import choose_finder
 from hayrake.options import MOST_PATTERN_BYTES, MOST_PATTERNS, MOST_TOTAL_BYTES, Options
 from hayrake.simd import INSTRUCTION_SET
-from hayrake.stream import Stream
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -49,6 +49,8 @@ if TYPE_CHECKING:
         TextsOrNulls,
         WordRule,
     )
+
+BATCH = cython.declare(Size, 1 << 14)  # matches that `find_iter` finds at a time
 
 
 @cython.cclass
@@ -91,7 +93,7 @@ algorithm='auto', threads=None)\n--\n\nFinds many literal patterns at once.
     _want = cython.declare(cython.int, visibility="readonly")
     _replace_want = cython.declare(cython.int, visibility="readonly")
     _file: MappedFile | None
-    _unused_sink: Collector | None
+    _idle_sink: Collector | None
     _no_matches: Matches | None
     _replacer: Replacer | None
     _pattern_tuple: tuple[Any, ...]
@@ -171,7 +173,7 @@ algorithm='auto', threads=None)\n--\n\nFinds many literal patterns at once.
     def patterns(self) -> tuple[Any, ...]:
         """The patterns, as `str` or `bytes`. A match's `pattern_id` is an index into this."""
         if self._pattern_tuple is None:
-            self._check_file()
+            check(self._file)
             self._pattern_tuple = tuple(self._patterns)
         return self._pattern_tuple
 
@@ -179,34 +181,26 @@ algorithm='auto', threads=None)\n--\n\nFinds many literal patterns at once.
     def labels(self) -> tuple[str, ...] | None:
         """The label of each pattern, or None if none were given."""
         if self._label_tuple is None and self._labels is not None:
-            self._check_file()
+            check(self._file)
             self._label_tuple = tuple(self._labels)
         return self._label_tuple
 
     def find_all(self, haystack: Haystack) -> hayrake.Matches:
         """All the matches."""
-        # Most short haystacks have no match, and making a sink and its columns would be most of their cost.
-        sink = self.new_collector(self._want) if self._unused_sink is None else self._unused_sink
-        self._unused_sink = None
-        self.run(haystack, sink)
-        if sink.total:
-            return sink.matches
-        if self._no_matches is None:
-            self._no_matches = sink.matches
-        else:
-            self._unused_sink = sink
-        return self._no_matches
+        return self.collect(haystack, 1 << 62)
 
     def find_iter(self, haystack: Haystack) -> Iterator[Match]:
         """The matches of `find_all`, found as they are needed and in bounded memory."""
-        return self._iterate(self._sources(haystack), self.new_collector(self._want))
+        if isinstance(haystack, (str, bytes)) and len(haystack) <= SMALL:  # being lazy would cost more than the search
+            matches = self.collect(haystack, BATCH)
+            if matches.count < BATCH:
+                return iter(matches)
+        return chain.from_iterable(self._batches(self._sources(haystack), self.new_collector(self._want)))
 
     def find(self, haystack: Haystack) -> Match | None:
         """The first match, or None. It stops there."""
-        sink = self.new_collector(self._want)
-        sink.limit = 1
-        self.run(haystack, sink)
-        return sink.matches.match_at(0) if sink.total else None
+        matches = self.collect(haystack, 1)
+        return matches.match_at(0) if matches.count else None
 
     def contains(self, haystack: Haystack) -> bool:
         """Whether there is any match. It stops at the first."""
@@ -240,13 +234,13 @@ algorithm='auto', threads=None)\n--\n\nFinds many literal patterns at once.
         `new` is one string for all patterns, a sequence with one for each, a mapping from pattern (those left out stay
         as they are), or a function of `(match, matched_text)`. An overlapping matcher replaces leftmost-longest.
         """
-        self._check_text(haystack)
+        self.takes(haystack)
         replacer = self._replacer
         if replacer is None or not replacer.suits(new):
             replacer = Replacer(self, new)
             self._replacer = None if callable(new) else replacer
         result = replacer.apply(self, self._scanner, self.new_collector(self._replace_want), haystack)
-        self._check_file()
+        check(self._file)
         return result
 
     if TYPE_CHECKING:
@@ -304,9 +298,9 @@ algorithm='auto', threads=None)\n--\n\nFinds many literal patterns at once.
         """A column with `replace` done on each row. See `contains_rows`."""
         return self.on_rows("replace_rows", (column, new))
 
-    def stream(self) -> Stream:
+    def stream(self) -> hayrake.Stream:
         """Start a search whose haystack arrives in chunks."""
-        return Stream(self)
+        return new_stream(self, self._scanner, self._want, self._file)
 
     def save(self, path: FilePath) -> None:
         """Write the matcher to a file for `load`. If that fails, any old file stays whole."""
@@ -337,7 +331,7 @@ algorithm='auto', threads=None)\n--\n\nFinds many literal patterns at once.
 
     def explain(self) -> str:
         """The engine, instruction set, threads and memory in use, for people to read."""
-        self._check_file()
+        check(self._file)
         blocks = [*self._tables.values(), self._patterns.text, self._patterns.offsets]
         blocks += [] if self._labels is None else [self._labels.text, self._labels.offsets]
         memory = sum(map(len, blocks)) + self._scanner.finder.memory()
@@ -351,7 +345,7 @@ algorithm='auto', threads=None)\n--\n\nFinds many literal patterns at once.
         )
 
     def __repr__(self) -> str:
-        self._check_file()
+        check(self._file)
         count: Size = self._patterns.count
         firsts = [self._patterns[index] for index in range(min(count, 3))]
         shown = [f"{pattern[:40]!r}{'...' if len(pattern) > 40 else ''}" for pattern in firsts]
@@ -369,23 +363,34 @@ algorithm='auto', threads=None)\n--\n\nFinds many literal patterns at once.
         sink.matches = new_matches(self._scanner.finder.has_distances, self._scanner.finder.has_strands)
         return sink
 
-    @cython.ccall
-    def _check_file(self) -> cython.int:
-        """Call this before and after reading the patterns or tables, whose file may have been overwritten."""
-        return 0 if self._file is None else self._file.check()
+    @cython.final
+    @cfunc
+    def collect(self, haystack: object, limit: Size) -> Matches:
+        """A sink and its columns would be most of the cost of a short search, so they are kept until they are used."""
+        sink = self.new_collector(self._want) if self._idle_sink is None else self._idle_sink
+        if self._no_matches is None:
+            self._no_matches = sink.drain()
+        self._idle_sink = None
+        open_sink(sink, self._want).limit = limit
+        self.run(haystack, sink)
+        matches = sink.drain() if sink.total else self._no_matches
+        self._idle_sink = sink
+        return matches
 
-    @cython.ccall
+    def _check_file(self) -> cython.int:
+        return check(self._file)
+
     def _check_text(self, text: object) -> cython.bint:
-        """Whether it is a str or a buffer. A str that these patterns cannot search is an error."""
-        self._check_file()
-        if not isinstance(text, str):
-            return PyObject_CheckBuffer(text)
-        if not self._scanner.finder.rule.unicode:
-            raise TypeError("these patterns are bytes, so they cannot search a str: encode it, or use str patterns")
-        return True
+        return self.takes(text)
+
+    @cython.final
+    @cfunc
+    def takes(self, text: object) -> cython.bint:
+        check(self._file)
+        return self._scanner.takes(text)
 
     def _sources(self, haystack: object, in_memory_only: cython.bint = False) -> Iterable[Source]:
-        if self._check_text(haystack):
+        if self.takes(haystack):
             return [in_memory(haystack)]
         if not isinstance(haystack, os.PathLike) and not hasattr(haystack, "read"):
             raise TypeError(
@@ -395,37 +400,38 @@ algorithm='auto', threads=None)\n--\n\nFinds many literal patterns at once.
 
         return file_sources(self._scanner, haystack, in_memory_only)
 
+    @cython.final
     @cfunc
     def run(self, haystack: object, sink: Sink) -> cython.int:
-        if self._check_text(haystack):
+        if self.takes(haystack):
             self._scanner.scan(in_memory(haystack), sink)
-            return self._check_file()
+            return check(self._file)
         for source in self._sources(haystack):
-            self._check_file()
+            check(self._file)
             self._scanner.scan(source, sink)
             if sink.total >= sink.limit:
                 break
-        return self._check_file()
+        return check(self._file)
 
     @cfunc
     def on_rows(self, name: str, arguments: tuple[Any, ...]) -> Any:
         import hayrake.rows
 
         result = getattr(hayrake.rows, name)(self, *arguments)
-        self._check_file()
+        check(self._file)
         return result
 
-    def _iterate(self, sources: Iterable[Source], sink: Collector) -> Iterator[Match]:
+    def _batches(self, sources: Iterable[Source], sink: Collector) -> Iterator[Matches]:
         source: Source
         sink.limit = 1
         for source in sources:
             while source.start < source.stop:
-                self._check_file()
+                check(self._file)
                 self._scanner.scan(source, sink)
-                self._check_file()
+                check(self._file)
                 if sink.total:
-                    sink.limit = min(16 * sink.limit, 1 << 18)
-                    yield from sink.drain()
+                    sink.limit = min(16 * sink.limit, BATCH)
+                    yield sink.drain()
 
 
 @cfunc

@@ -3,12 +3,12 @@
 
 from __future__ import annotations
 
-from _thread import allocate_lock
-
 import cython
-from cython import cfunc, exceptval, nogil, pointer
+from cython import pointer
 from cython.cimports.hayrake.base.types import Size
-from cython.cimports.hayrake.scan.foresight import SHORT_KEY, Foresight
+from cython.cimports.hayrake.mapped import MappedFile, check
+from cython.cimports.hayrake.scan.exact import ExactFinder
+from cython.cimports.hayrake.scan.foresight import SHORT_KEY, Foresight, new_foresight
 from cython.cimports.hayrake.scan.layout import Span
 from cython.cimports.hayrake.scan.matches import Matches, new_matches
 from cython.cimports.hayrake.scan.scanner import Scanner
@@ -16,14 +16,9 @@ from cython.cimports.hayrake.scan.seam import Seam
 from cython.cimports.hayrake.scan.sinks import Sink, open_sink
 from cython.cimports.hayrake.scan.source import Source
 
-from hayrake.scan.exact import ExactFinder
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     import hayrake
-    from hayrake.matcher import Matcher
     from hayrake.typing import Text
 
 
@@ -32,12 +27,6 @@ if TYPE_CHECKING:
 class Outbox(Sink):
     """Keeps the matches, but for the next `foreseen` ones, which went out before the scan came to them."""
 
-    matches: Matches
-    foreseen: Size
-
-    @cfunc
-    @nogil
-    @exceptval(-1)
     def take(self, spans: pointer[cython.const[Span]], count: Size) -> cython.int:
         skipped: Size = min(self.foreseen, count)
         self.foreseen = self.foreseen - skipped
@@ -49,20 +38,8 @@ class Outbox(Sink):
 class Stream:
     """Made by `Matcher.stream`. It finds what `find_all` would find in the chunks joined, wherever they are cut."""
 
-    matcher: Any
-    scanner: Scanner
-    seam: Seam | None
-    outbox: Outbox
-    foresight: Foresight | None
-    lock: Any  # the scan gives up the GIL
-
-    def __init__(self, matcher: Matcher) -> None:
-        self.matcher, self.scanner, self.lock = matcher, matcher._scanner, allocate_lock()
-        self.outbox = Outbox.__new__(Outbox)
-        open_sink(self.outbox, matcher._want)
-        self.foresight = Foresight(self.scanner) if isinstance(self.scanner.finder, ExactFinder) else None
-        # Foresight searches all that is held back at every chunk, which is cheaper than trimming it unless it is long.
-        self.seam = Seam(self.scanner, self.foresight is None or self.foresight.dictionary.longest > SHORT_KEY)
+    def __init__(self) -> None:
+        raise TypeError("a Stream is made by Matcher.stream")
 
     def feed(self, chunk: Text) -> hayrake.Matches:
         """Search some more, and return the matches that later chunks can neither change nor precede.
@@ -74,7 +51,8 @@ class Stream:
             seam = self.seam
             if seam is None:
                 raise ValueError("this stream is closed")
-            if not self.matcher._check_text(chunk):
+            check(self.file)
+            if not self.scanner.takes(chunk):
                 raise TypeError(f"a chunk must be str or bytes-like, not {type(chunk).__name__}")
             sources = seam.split(chunk)
             self.seam = None  # an interrupted search leaves a gap, so it must close the stream
@@ -91,25 +69,33 @@ class Stream:
     def close(self) -> hayrake.Matches:
         """End the stream, and return the matches that were held back."""
         with self.lock:
-            self.matcher._check_file()
+            check(self.file)
             seam, self.seam = self.seam, None
             return self.search([] if seam is None else [seam.finish()])
 
     def __repr__(self) -> str:
         return f"<{'closed ' if self.seam is None else ''}Stream of {self.matcher!r}>"
 
-    @cfunc
     def search(self, sources: list[Source]) -> Matches:
         self.outbox.matches = new_matches(self.scanner.finder.has_distances, self.scanner.finder.has_strands)
         for source in sources:
             self.scanner.scan(source, self.outbox)
-        self.matcher._check_file()
+        check(self.file)
         return self.outbox.matches
 
-    @cfunc
     def add_foreseen(self, foresight: Foresight, tail: Source) -> cython.int:
         certain = foresight.foresee(tail, self.outbox)
         if certain > self.outbox.foreseen:
             self.outbox.take(cython.cast(pointer[Span], foresight.spans.data), certain)
             self.outbox.foreseen = certain
         return 0
+
+
+def new_stream(matcher: object, scanner: Scanner, want: cython.int, file: MappedFile | None) -> Stream:
+    stream: Stream = Stream.__new__(Stream)
+    stream.matcher, stream.scanner, stream.file, stream.outbox = matcher, scanner, file, Outbox.__new__(Outbox)
+    open_sink(stream.outbox, want)
+    stream.foresight = new_foresight(scanner) if isinstance(scanner.finder, ExactFinder) else None
+    # Foresight searches all that is held back at every chunk, which is cheaper than trimming it unless it is long.
+    stream.seam = Seam(scanner, stream.foresight is None or stream.foresight.finder.dictionary.longest > SHORT_KEY)
+    return stream

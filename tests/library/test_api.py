@@ -231,3 +231,18 @@ def test_distances_and_strands_go_wherever_matches_do():
 def test_the_signature_that_help_shows_has_every_option_with_its_default():
     defaults = {name: parameter.default for name, parameter in inspect.signature(Matcher).parameters.items()}
     assert defaults == {"patterns": inspect.Parameter.empty, "labels": None, **vars(Matcher([])._options)}
+
+
+def test_find_iter_on_a_short_haystack_with_more_matches_than_a_batch():
+    matcher, haystack = Matcher(["a" * length for length in range(1, 30)]), "a" * 2000
+    assert list(matcher.find_iter(haystack)) == matcher.find_all(haystack).tolist()
+
+
+@pytest.mark.parametrize("kind", ["overlapping", "leftmost-longest", "leftmost-first", "earliest-end"])
+def test_one_call_leaves_nothing_behind_for_the_next(kind):
+    matcher = Matcher(["abc", "b", "cde"], kind=kind)
+    first = matcher.find_all("..abcde")
+    expected = first.tolist()
+    assert matcher.find("......abcde") is not None
+    assert len(matcher.find_all("...")) == 0
+    assert matcher.find_all("..abcde").tolist() == first.tolist() == expected

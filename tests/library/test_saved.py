@@ -246,7 +246,7 @@ def test_overwriting_a_small_file_harms_nobody(small):
 def test_overwriting_a_mapped_file_is_an_error_and_no_crash(large, keep_size):
     os.utime(large, (0, 0))
     matcher = Matcher.load(large)
-    stream, lazy = matcher.stream(), matcher.find_iter(b"needle")
+    stream, lazy = matcher.stream(), matcher.find_iter(b"needle" * 1000)
     stream.feed(b"need")
     large.write_bytes(bytes(large.stat().st_size if keep_size else 0))
     for call in (

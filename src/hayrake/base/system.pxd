@@ -22,7 +22,14 @@ cdef extern from "<time.h>" nogil:
 cdef extern from "<stdlib.h>" nogil:
     void *aligned_alloc(Size alignment, Size size)
 
+cdef extern from "Python.h":
+    """
+    #define new_tuple(subclass, arguments) PyTuple_Type.tp_new((PyTypeObject *)(subclass), arguments, NULL)
+    """
+    object new_tuple(object subclass, object arguments)
+
 cdef extern from "Python.h" nogil:
+    void PyObject_GC_UnTrack(void *container)
     bint PyUnicode_IS_ASCII(object text)
     int PyUnicode_KIND(object text)
     void *PyUnicode_DATA(object text)

@@ -15,7 +15,5 @@ cdef class Dictionary:
     cdef const i32 *twin
 
     cdef i32 prefix_within(self, i32 key, Size length) noexcept nogil
-    cdef Size rank(self, Bytes text, Size length) noexcept nogil
-    cdef bint begins_key(self, Bytes text, Size length, bint equal, bint longer, Size rival) noexcept nogil
 
 cdef void *table(dict[str, Block] tables, str name) except? NULL

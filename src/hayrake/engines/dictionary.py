@@ -10,10 +10,10 @@ import cython
 from cython import cfunc, pointer
 from cython.cimports.hayrake.base.memory import Block, zeros
 from cython.cimports.hayrake.base.strings import Strings
-from cython.cimports.hayrake.base.types import Bytes, Size, i32, u32
+from cython.cimports.hayrake.base.types import Size, i32, u32
 from cython.cimports.hayrake.engines.layout import NO_KEY
 from cython.cimports.hayrake.engines.sorting import sort_strings
-from cython.cimports.libc.string import memcmp, memset
+from cython.cimports.libc.string import memset
 
 
 @cython.final
@@ -51,36 +51,6 @@ class Dictionary:
             far: i32 = self.jump[key]
             key = far if far != NO_KEY and self.bounds[far + 1] - self.bounds[far] > length else self.shorter[key]
         return key
-
-    def rank(self, text: Bytes, length: Size) -> Size:
-        """How many keys sort before these bytes. Those that begin with them come next."""
-        low: Size = 0
-        high: Size = self.count
-        while low < high:
-            middle: Size = (low + high) // 2
-            key: u32 = self.order[middle]
-            size: Size = self.bounds[key + 1] - self.bounds[key]
-            ordering: cython.int = memcmp(self.text + self.bounds[key], text, min(size, length))
-            if ordering < 0 or (ordering == 0 and size < length):
-                low = middle + 1
-            else:
-                high = middle
-        return low
-
-    def begins_key(
-        self, text: Bytes, length: Size, equal: cython.bint, longer: cython.bint, rival: Size
-    ) -> cython.bint:
-        """Whether a key below `rival` is `equal` to the text, or is `longer` and begins with it."""
-        for index in range(self.rank(text, length), self.count if rival else 0):
-            key: u32 = self.order[index]
-            size: Size = self.bounds[key + 1] - self.bounds[key]
-            if size < length or memcmp(self.text + self.bounds[key], text, length):
-                break
-            if key < rival and (equal if size == length else longer):
-                return True
-            if not longer:
-                break
-        return False
 
 
 def table(tables: dict[str, Block], name: str) -> cython.p_void:

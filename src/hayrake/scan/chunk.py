@@ -16,6 +16,7 @@ from cython.cimports.hayrake.scan.folding import Folder
 from cython.cimports.hayrake.scan.layout import Shrink, Span
 from cython.cimports.hayrake.scan.source import Source, row_at
 from cython.cimports.hayrake.simd.text import encode_utf8, index_characters
+from cython.cimports.libc.string import memcpy
 
 
 @cython.final
@@ -52,9 +53,14 @@ class Chunk:
         self.encoded, self.indexed = source.width != 0, False
         self.bounds, self.rows, self.row = source.bounds, source.rows, 0
         self.shrinks.size = 0
-        if not self.encoded and self.rule.folder is None and stop + self.rule.after + PADDING <= source.length:
+        if not self.encoded and self.rule.folder is None:
             self.text, self.starts = source.data + start, stop - start
-            self.lead, self.length = min(start, self.rule.before), stop - start + self.rule.after
+            self.lead, self.length = min(start, self.rule.before), min(stop + self.rule.after, source.length) - start
+            if stop + self.rule.after + PADDING > source.length:
+                self.copy.size = 0
+                self.copy.reserve(self.lead + self.starts + self.rule.after)
+                memcpy(self.copy.data, self.text - self.lead, self.lead + self.length)
+                self.text = self.copy.data + self.lead
         else:
             self.prepare(source, start, stop, False)
             if self.rows and self.shrinks.size:  # stray bytes of two rows must not fold as one character
@@ -100,10 +106,8 @@ class Chunk:
                 text = self.copy.data + self.copy.size
             if self.rule.folder is not None:
                 self.rule.folder.fold(text, length, self.copy, self.shrinks)
-            elif source.width:
-                self.copy.size += length
             else:
-                self.copy.append(text, length)
+                self.copy.size += length
             start = end
         return self.copy.size - size
 

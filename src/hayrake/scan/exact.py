@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import cython
-from cython import cfunc, exceptval, nogil, pointer
+from cython import pointer
 from cython.cimports.hayrake.base.memory import Block
 from cython.cimports.hayrake.base.types import Bytes, Size, i32, i64, prefetch
-from cython.cimports.hayrake.engines.dictionary import Dictionary
 from cython.cimports.hayrake.engines.engine import Engine, Workspace
 from cython.cimports.hayrake.engines.layout import NO_KEY, Hit
 from cython.cimports.hayrake.scan.chains import Chains
@@ -14,27 +13,20 @@ from cython.cimports.hayrake.scan.chunk import Chunk, ChunkRule
 from cython.cimports.hayrake.scan.finder import Finder
 from cython.cimports.hayrake.scan.folding import Folder
 from cython.cimports.hayrake.scan.layout import EVERY, FIRST, SHORTEST, Span
+from cython.cimports.hayrake.scan.prospects import ANY_KEY, Prospects
 from cython.cimports.hayrake.scan.words import WordTest
 
 
 @cython.final
 @cython.cclass
 class ExactFinder(Finder):
-    engine: Engine
-    chains: Chains
-    dictionary = cython.declare(Dictionary, visibility="readonly")
-    words = cython.declare(WordTest, visibility="readonly")
-
     def __init__(self, engine: Engine, words: WordTest | None, folder: Folder | None) -> None:
         self.engine, self.dictionary, self.words = engine, engine.dictionary, words
-        self.chains = Chains(self.dictionary, words)
+        self.chains, self.prospects = Chains(self.dictionary, words), Prospects(self.dictionary)
         reach: Size = words.reach if words is not None else 0
         rule = ChunkRule(reach, self.dictionary.longest + reach, self.dictionary.patterns.unicode, folder)
         super().__init__(rule, engine.chunk_size)
 
-    @cfunc
-    @nogil
-    @exceptval(-1)
     def find_hits(self, chunk: Chunk, workspace: Workspace) -> Size:
         """Leave in `workspace.hits` the longest key at each start that really matches. Return how many."""
         workspace.hits.reserve(chunk.starts * cython.sizeof(Hit))
@@ -49,9 +41,6 @@ class ExactFinder(Finder):
                 settled -= 1
         return settled + self.fit(chunk, hits + settled, count - settled)
 
-    @cfunc
-    @nogil
-    @exceptval(check=False)
     def drop_mid_word(self, chunk: Chunk, hits: pointer[Hit], count: Size) -> Size:
         """Most hits that fail the word test start between two ASCII letters. Drop those without a branch."""
         text: Bytes = chunk.text
@@ -62,9 +51,6 @@ class ExactFinder(Finder):
             kept += 1 - (self.words.joins[text[cython.cast(Size, hit.start) - 1]] & (text[hit.start] < 128))
         return kept
 
-    @cfunc
-    @nogil
-    @exceptval(-1)
     def fit(self, chunk: Chunk, hits: pointer[Hit], count: Size) -> Size:
         """Replace each key by the longest on its chain that ends within its row and passes the word test."""
         bounds, following = self.dictionary.bounds, self.chains.next
@@ -96,9 +82,6 @@ class ExactFinder(Finder):
             kept += key != NO_KEY
         return kept
 
-    @cfunc
-    @nogil
-    @exceptval(-1)
     def find(self, chunk: Chunk, want: cython.int, room: Size, spans: Block, workspace: Workspace) -> Size:
         count = self.find_hits(chunk, workspace)
         hits = cython.cast(pointer[Hit], workspace.hits.data)
@@ -113,9 +96,6 @@ class ExactFinder(Finder):
             out[index] = Span(hits[index].start, hits[index].start + bounds[key + 1] - bounds[key], key, 0, 0)
         return chunk.starts
 
-    @cfunc
-    @nogil
-    @exceptval(-1)
     def expand(self, hits: pointer[Hit], count: Size, room: Size, spans: Block) -> Size:
         """Write out every occurrence of the first hits, until `room` is used up. Return how many hits that took."""
         bounds, twin = self.dictionary.bounds, self.dictionary.twin
@@ -141,9 +121,6 @@ class ExactFinder(Finder):
             out += occurrences[hits[index].key]
         return done
 
-    @cfunc
-    @nogil
-    @exceptval(-1)
     def count(self, chunk: Chunk, spans: Block, workspace: Workspace) -> i64:
         count = self.find_hits(chunk, workspace)
         hits, occurrences = cython.cast(pointer[Hit], workspace.hits.data), self.chains.occurrences
@@ -154,18 +131,11 @@ class ExactFinder(Finder):
             total += occurrences[hits[index].key]
         return total
 
-    @cfunc
-    @nogil
-    @exceptval(check=False)
     def first_undecided(self, chunk: Chunk) -> Size:
         """The first start from which the text so far could grow into a key, or is one that awaits its word test."""
-        everyone: Size = self.dictionary.patterns.count
         dot: cython.bint = self.words is not None and self.words.dot_joins and chunk.text[chunk.length - 1] == 46
         for start in range(chunk.starts):
-            left: Size = chunk.length - start
-            if self.dictionary.begins_key(chunk.text + start, left, self.words is not None, True, everyone):
-                return start
-            if dot and left > 1 and self.dictionary.begins_key(chunk.text + start, left - 1, True, False, everyone):
+            if self.prospects.in_doubt(chunk.text + start, chunk.length - start, self.words is not None, dot, ANY_KEY):
                 return start
         return chunk.starts
 

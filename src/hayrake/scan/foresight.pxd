@@ -1,18 +1,16 @@
 from hayrake.base.memory cimport Block
 from hayrake.base.types cimport Size, i64
-from hayrake.engines.dictionary cimport Dictionary
 from hayrake.scan.chunk cimport Chunk
+from hayrake.scan.exact cimport ExactFinder
 from hayrake.scan.scanner cimport Scanner
 from hayrake.scan.sinks cimport Sink
 from hayrake.scan.source cimport Source
-from hayrake.scan.words cimport WordTest
 
 cdef Size SHORT_KEY  # bytes
 
 cdef class Foresight(Sink):
     cdef Scanner scanner
-    cdef Dictionary dictionary
-    cdef WordTest words
+    cdef ExactFinder finder
     cdef Chunk chunk
     cdef Block spans
     cdef bint at_end, at_dot
@@ -24,3 +22,5 @@ cdef class Foresight(Sink):
     cdef i64 offset(self) noexcept
     cdef bint any_open(self, i64 first, i64 stop) except -1
     cdef bint is_open(self, Size rival) except -1
+
+cdef Foresight new_foresight(Scanner scanner)

@@ -8,31 +8,23 @@ from __future__ import annotations
 
 import cython
 from cython import cfunc, exceptval, nogil, pointer
-from cython.cimports.hayrake.base.memory import zeros
+from cython.cimports.hayrake.base.memory import Block
 from cython.cimports.hayrake.base.types import Bytes, Size, i64
 from cython.cimports.hayrake.scan.chunk import Chunk
+from cython.cimports.hayrake.scan.exact import ExactFinder
 from cython.cimports.hayrake.scan.layout import EVERY, FIRST, SHORTEST, Span
+from cython.cimports.hayrake.scan.prospects import ANY_KEY
 from cython.cimports.hayrake.scan.scanner import Scanner
 from cython.cimports.hayrake.scan.sinks import Sink, open_sink
 from cython.cimports.hayrake.scan.source import Source
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
 SHORT_KEY = 100
-ANY_KEY = cython.declare(Size, 1 << 32)
 
 
 @cython.final
 @cython.cclass
 class Foresight(Sink):
     """For exact search. The end of a match is unsettled if it is `at_end`, or `at_dot` before a last full stop."""
-
-    def __init__(self, scanner: Scanner) -> None:
-        finder: Any = scanner.finder
-        self.scanner, self.dictionary, self.words = scanner, finder.dictionary, finder.words
-        self.chunk, self.spans = Chunk(finder.rule), zeros(0)
 
     @cfunc
     @nogil
@@ -45,8 +37,11 @@ class Foresight(Sink):
         stop: Size = tail.stop
         start: Size = tail.start
         end: i64 = tail.origin + stop
+        growth: Size = 4 if tail.width or self.finder.rule.folder is not None else 1
+        if (stop - start) * growth < self.finder.dictionary.shortest and not sink.undecided:
+            return 0
         # Nothing after the first open start can count, and long nested patterns may have very many matches there.
-        if sink.want == EVERY and self.dictionary.longest > SHORT_KEY:
+        if sink.want == EVERY and self.finder.dictionary.longest > SHORT_KEY:
             self.look_at_end(tail, start, stop)
             if self.any_open(0, end):
                 tail.stop = self.chunk.unit_at(self.position) + 1
@@ -72,14 +67,16 @@ class Foresight(Sink):
 
     def look_at_end(self, tail: Source, start: Size, stop: Size) -> cython.int:
         """Load the starts that may be open."""
-        chunk: Chunk = self.chunk
+        if self.chunk is None:
+            self.chunk = Chunk(self.finder.rule)
+        chunk, words = self.chunk, self.finder.words
         chunk.load(tail, max(start, stop - chunk.rule.after), stop)
         self.origin, self.position = tail.origin, 0
-        if self.words is not None:
+        if words is not None:
             edge: Bytes = chunk.text + chunk.length
             chunk.copy.data[chunk.lead + chunk.length] = 97  # the worst that could come next is a letter
-            self.at_end = not self.words.closes(edge, chunk.lead + chunk.length, 1)
-            self.at_dot = self.words.dot_joins and (edge - 1)[0] == 46 and not self.words.joins[46]
+            self.at_end = not words.closes(edge, chunk.lead + chunk.length, 1)
+            self.at_dot = words.dot_joins and (edge - 1)[0] == 46 and not words.joins[46]
         return 0
 
     def offset(self) -> i64:
@@ -101,8 +98,13 @@ class Foresight(Sink):
         """Whether a key with an id below `rival` is in doubt at `position`."""
         text: Bytes = self.chunk.text + self.position
         left: Size = self.chunk.length - self.position
-        if self.words is not None and not self.words.opens(text, self.chunk.lead + self.position, left):
+        if self.finder.words is not None and not self.finder.words.opens(text, self.chunk.lead + self.position, left):
             return False
-        if self.at_dot and left > 1 and self.dictionary.begins_key(text, left - 1, True, False, rival):
-            return True
-        return self.dictionary.begins_key(text, left, self.at_end, True, rival)
+        return self.finder.prospects.in_doubt(text, left, self.at_end, self.at_dot, rival)
+
+
+def new_foresight(scanner: Scanner) -> Foresight:
+    foresight: Foresight = Foresight.__new__(Foresight)
+    foresight.scanner, foresight.finder = scanner, cython.cast(ExactFinder, scanner.finder)
+    foresight.spans = Block.__new__(Block)
+    return foresight

@@ -6,6 +6,7 @@ from __future__ import annotations
 class Match(tuple[int, int, int]):
     """Unpacks and compares as `(start, end, pattern_id)`, so that `haystack[start:end]` is the matched text."""
 
+    __slots__ = ()
     __match_args__ = ("start", "end", "pattern_id")
 
     distance: int = 0
@@ -27,5 +28,11 @@ class Match(tuple[int, int, int]):
         return self[2]
 
     def __repr__(self) -> str:
-        inexact = "".join(f", {name}={value!r}" for name, value in vars(self).items())
-        return f"Match(start={self[0]}, end={self[1]}, pattern_id={self[2]}{inexact})"
+        return f"Match(start={self[0]}, end={self[1]}, pattern_id={self[2]})"
+
+
+class InexactMatch(Match):
+    """Has room for a distance and a strand of its own, which would slow the making of all others."""
+
+    def __repr__(self) -> str:
+        return super().__repr__()[:-1] + "".join(f", {name}={value!r}" for name, value in vars(self).items()) + ")"

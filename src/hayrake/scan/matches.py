@@ -6,10 +6,11 @@ import cython
 from cython import cfunc, pointer
 from cython.cimports.cpython.number import PyIndex_Check, PyNumber_AsSsize_t
 from cython.cimports.hayrake.base.memory import Block, zeros
+from cython.cimports.hayrake.base.system import PyObject_GC_UnTrack, new_tuple
 from cython.cimports.hayrake.base.types import Size, i32, i64
 from cython.cimports.hayrake.scan.layout import Span
 
-from hayrake.scan.match import Match
+from hayrake.scan.match import InexactMatch, Match
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -84,17 +85,17 @@ class Matches:
 
     def tolist(self) -> list[tuple[int, int, int]]:
         """Plain `(start, end, pattern_id)` tuples."""
-        starts, ends = (
-            cython.cast(pointer[i64], self.start_column.data),
-            cython.cast(pointer[i64], self.end_column.data),
-        )
-        patterns = cython.cast(pointer[i32], self.pattern_column.data)
-        return [(starts[index], ends[index], patterns[index]) for index in range(self.count)]
+        return [self.tuple_at(index) for index in range(self.count)]
 
-    def match_at(self, index: Size) -> Any:
+    def tuple_at(self, index: Size) -> Any:
         start = cython.cast(pointer[i64], self.start_column.data)[index]
         end = cython.cast(pointer[i64], self.end_column.data)[index]
-        match = tuple.__new__(Match, (start, end, cython.cast(pointer[i32], self.pattern_column.data)[index]))
+        return untracked((start, end, cython.cast(pointer[i32], self.pattern_column.data)[index]))
+
+    def match_at(self, index: Size) -> Any:
+        if self.distance_column is None and self.strand_column is None:
+            return untracked(new_tuple(Match, (self.tuple_at(index),)))
+        match = InexactMatch(self.tuple_at(index))
         if self.distance_column is not None:
             match.distance = cython.cast(pointer[i32], self.distance_column.data)[index]
         if self.strand_column is not None:
@@ -122,7 +123,9 @@ class Matches:
         return self.match_at(place + self.count if place < 0 else place)
 
     def __iter__(self) -> Iterator[Match]:
-        return MatchIterator(self)
+        iterator: MatchIterator = MatchIterator.__new__(MatchIterator)
+        iterator.matches = self
+        return iterator
 
     def __eq__(self, other: object) -> bool:
         return self._columns() == other._columns() if isinstance(other, Matches) else NotImplemented
@@ -154,13 +157,12 @@ class Matches:
 
 
 @cython.final
+@cython.freelist(8)
+@cython.no_gc
 @cython.cclass
 class MatchIterator:
     matches: Matches
     index: Size
-
-    def __init__(self, matches: Matches) -> None:
-        self.matches = matches
 
     def __iter__(self) -> MatchIterator:
         return self
@@ -179,6 +181,14 @@ def new_matches(distances: cython.bint, strands: cython.bint) -> Matches:
     if strands:
         matches.strand_column = Block.__new__(Block)
     return matches
+
+
+@cfunc
+@cython.inline
+def untracked(numbers: Any) -> Any:
+    """Numbers make no cycle, and the garbage collector would go through millions of them again and again."""
+    PyObject_GC_UnTrack(cython.cast(cython.p_void, numbers))
+    return numbers
 
 
 @cfunc

@@ -4,6 +4,7 @@ from hayrake.scan.sinks cimport Sink
 from hayrake.scan.source cimport Source
 from hayrake.scan.worker cimport Worker
 
+cdef Size SMALL
 cdef double QUIET_TIME
 
 cdef Size part_size(double pace, Size chunk_size) noexcept nogil
@@ -17,6 +18,7 @@ cdef class Scanner:
     cdef bint fixed_parts
     cdef Worker idle
 
+    cdef bint takes(self, object text) except -1
     cdef Worker hire(self)
     cdef void rest(self, Worker worker) noexcept
     cpdef int scan(self, Source source, Sink sink) except -1

@@ -7,6 +7,7 @@ so the decision suits the engine, the text and the machine with no table of thre
 from __future__ import annotations
 
 import cython
+from cython.cimports.cpython.buffer import PyObject_CheckBuffer
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.hayrake.base.system import now
 from cython.cimports.hayrake.base.types import Size
@@ -19,7 +20,7 @@ from cython.cimports.hayrake.scan.worker import Worker
 from hayrake.options import default_threads
 
 # Below this many units, giving up the GIL and reading the clock would cost more than the search.
-SMALL = cython.declare(Size, 2048)
+SMALL = 2048
 # Seconds of work in a part: short enough to balance the threads, and long enough to hide the cost of a part.
 PART_TIME = cython.declare(cython.double, 100e-6)
 # Seconds without the GIL between looks for Ctrl-C. Taking it back from a busy thread costs 5 ms.
@@ -49,16 +50,26 @@ class Scanner:
         self.chunk_size, self.fixed_parts = chunk_size or finder.chunk_size, chunk_size > 0
         self.least_shared_time = 0 if chunk_size else PART_TIME if threads else LEAST_SHARED_TIME
 
+    def takes(self, text: object) -> cython.bint:
+        """Whether it is a str or a buffer. A str that these patterns cannot search is an error."""
+        if not isinstance(text, str):
+            return PyObject_CheckBuffer(text)
+        if not self.finder.rule.unicode:
+            raise TypeError("these patterns are bytes, so they cannot search a str: encode it, or use str patterns")
+        return True
+
     def hire(self) -> Worker:
         """Take a worker from the stack of idle ones, which the GIL protects."""
         worker = self.idle
         if worker is None:
             return Worker(self.finder, self.chunk_size)
-        self.idle, worker.next_idle = worker.next_idle, None
+        self.idle = worker.next_idle
         return worker
 
     def rest(self, worker: Worker) -> cython.void:
-        worker.next_idle, self.idle = self.idle, worker
+        if worker.next_idle is not self.idle:  # seldom, and counting references is much of a short search
+            worker.next_idle = self.idle
+        self.idle = worker
 
     def scan(self, source: Source, sink: Sink) -> cython.int:
         """Move `source.start` on until it reaches `source.stop`, or the sink its limit."""

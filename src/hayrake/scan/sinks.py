@@ -80,6 +80,7 @@ class Sink:
 
 def open_sink(sink: Sink, want: cython.int) -> Sink:
     sink.want, sink.selects, sink.limit = want, want != EVERY and want != COUNT, 1 << 62
+    sink.total = sink.barrier = sink.undecided = 0
     return sink
 
 

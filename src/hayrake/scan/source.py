@@ -37,14 +37,17 @@ class Source:
         return cython.cast(cython.p_const_char, self.data)[self.start : self.stop]
 
     def __dealloc__(self) -> None:
-        PyBuffer_Release(cython.address(self.view))
+        if self.view.itemsize:
+            PyBuffer_Release(cython.address(self.view))
 
 
 def in_memory(haystack: object) -> Source:
     """All of a str or a buffer, in place. The buffer cannot be resized while the Source lives."""
     source: Source = Source.__new__(Source)
     source.owner = haystack
-    if isinstance(haystack, str):
+    if type(haystack) is bytes:
+        source.data, source.length = cython.cast(Bytes, cython.cast(cython.p_const_char, haystack)), len(haystack)
+    elif isinstance(haystack, str):
         PyUnicode_READY(haystack)
         source.data, source.length = cython.cast(Bytes, PyUnicode_DATA(haystack)), PyUnicode_GET_LENGTH(haystack)
         source.width = 0 if PyUnicode_IS_ASCII(haystack) else PyUnicode_KIND(haystack)

@@ -181,9 +181,11 @@ def list_word(bits: u64, base: u64, out: pointer[u16], places: Bytes, sparse: cy
 def list_set_bits(masks: pointer[cython.const[u64]], count: Size, out: pointer[u16]) -> Size:
     """Write the places of the set bits in up to 1,024 padded masks, and return how many there are."""
     places: Bytes = bit_places.data
-    if count == 1:
-        return list_word(masks[0], 0, out, places, True) if masks[0] else 0
     size: Size = 0
+    if count <= 4:  # a vector load would have to wait for the stores that have just written these
+        for word in range(count):
+            size += list_word(masks[word], 64 * word, out + size, places, True) if masks[word] else 0
+        return size
     for first in range(0, count, 32):
         # Two bits for each of 32 masks, set where that half of it is not zero.
         busy: u64 = 0

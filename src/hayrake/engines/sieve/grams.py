@@ -12,7 +12,7 @@ import cython.cimports.hayrake.simd.vec as v
 from cython import cfunc, exceptval, inline, nogil, pointer
 from cython.cimports.hayrake.base.memory import Block
 from cython.cimports.hayrake.base.types import Bytes, Size, highest_bit, load64, prefetch, u8, u16, u32, u64
-from cython.cimports.hayrake.engines.sieve.layout import BATCH, CHOICE_BITS, Band, Filter, Scratch
+from cython.cimports.hayrake.engines.sieve.layout import BATCH, CHOICE_BITS, HANDFUL, Band, Filter, Scratch
 from cython.cimports.hayrake.simd.text import keep_chosen, list_set_bits
 from cython.cimports.libc.string import memset
 
@@ -38,6 +38,15 @@ def hash_eight(text: Bytes, order: v.octets, filter: Filter, wide: cython.bint) 
     return hashes
 
 
+@cfunc
+@inline
+@nogil
+@exceptval(check=False)
+def bits_of(hashed: u64) -> u32:
+    one: u32 = 1
+    return one << (hashed & 31) | one << (hashed >> 5 & 31)
+
+
 def append_zeros(filters: Block, size: Size) -> Size:
     """Add a table to `filters`, and return its offset. Sizes are multiples of 64, so that each starts a cache line."""
     memset(filters.extend(size), 0, size)
@@ -58,10 +67,9 @@ def new_filter(filters: Block, entries: Size, gram: cython.int) -> Filter:
 def add_grams(filter: pointer[cython.const[Filter]], filters: pointer[u8], text: Bytes, count: Size) -> cython.void:
     """Enter the grams at the first `count` positions of `text`."""
     cells = cython.cast(pointer[u32], filters + filter.cells)
-    one: u32 = 1
     for at in range(count):
         hashed = hash_gram(text + at, filter[0], True)
-        cells[hashed >> CHOICE_BITS] |= one << (hashed & 31) | one << (hashed >> 5 & 31)
+        cells[hashed >> CHOICE_BITS] |= bits_of(hashed)
 
 
 @cfunc
@@ -106,8 +114,14 @@ def keep(
 ) -> Size:
     """Copy to `scratch.survivors` those of the first `count` of `scratch.positions` that pass. Return how many."""
     cells = cython.cast(pointer[u32], filters + filter.cells)
-    memset(scratch.positions + count, 0, 16)
     kept: Size = 0
+    if count <= HANDFUL:
+        for index in range(count):
+            hashed = hash_gram(text + scratch.positions[index], filter[0], True)
+            scratch.survivors[kept] = scratch.positions[index]
+            kept += bits_of(hashed) & ~cells[hashed >> CHOICE_BITS] == 0
+        return kept
+    memset(scratch.positions + count, 0, 16)
     for batch in range((count + BATCH - 1) // BATCH):
         positions: pointer[u16] = scratch.positions + batch * BATCH
         size: Size = min(count - batch * BATCH, BATCH)

@@ -6,6 +6,7 @@ cdef enum:
     BLOCK = 16384  # starts that go through the stages together, so that the text stays in the first-level cache
     BLOCK_WORDS = 296  # 64-bit masks for a block and its margins
     BATCH = 512  # positions that probe a filter or walk the trie together
+    HANDFUL = 16  # positions that are too few to gain by going together
     CHOICE_BITS = 10  # of a hash, to choose two bits of a cell
     MOST_STRIDE = 16  # eight samples must fit in two vectors
     MOST_HEADS = 8

@@ -63,6 +63,11 @@ def common_length(text: Bytes, key: Bytes, length: Size) -> Size:
 @exceptval(check=False)
 def mark_nonzero(values: pointer[u32], count: Size, masks: pointer[u64]) -> Size:
     """Set a bit for each value that is not zero, and return the number of masks."""
+    if count <= 4:
+        masks[0] = 0
+        for index in range(count):
+            masks[0] |= (values[index] != 0) << index
+        return 1
     for first in range(0, count, 64):
         zero: u64 = 0
         for part in range(64 // v.WORDS):
@@ -124,11 +129,18 @@ class Trie:
         root: Node = nodes[ROOT]
         multiplier: u64 = constants[root.multiplier]
         for index in range(count):
-            live[index], scratch.cursors[index], scratch.deepest[index] = index, starts[index], 0
-        for index in range(count):
             slot: u32 = root.children + (load64(text + starts[index]) * multiplier >> (root.shift & 63))
             prefetch(nodes + slot)
             scratch.slots[index] = slot
+        if count <= 4:
+            for index in range(count):
+                scratch.cursors[index] = starts[index]
+                scratch.deepest[index] = 0
+                while step(nodes, constants, text, scratch, index):
+                    budget[0] -= 1
+            return
+        for index in range(count):
+            live[index], scratch.cursors[index], scratch.deepest[index] = index, starts[index], 0
         scratch.slots[BATCH] = scratch.cursors[BATCH] = 0  # an idle walker, to make up a four
         while count and budget[0] >= 0:
             budget[0] -= count
