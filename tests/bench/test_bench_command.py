@@ -39,6 +39,13 @@ def column(rows, name):
     return [row[name] for row in rows]
 
 
+@pytest.mark.parametrize("name", ["list", "text"])
+def test_the_results_never_replace_an_input(name):
+    before = Path(name).read_bytes()
+    assert main(["bench", "--seconds=0", "-f", "list", "text", "--csv", name]) == 2
+    assert Path(name).read_bytes() == before
+
+
 def test_every_algorithm_on_the_users_files(capsys):
     rows = bench("-f list --threads 2 text")
     assert column(rows, "algorithm")[::2] == ["auto", *CLASSICAL_ALGORITHMS]

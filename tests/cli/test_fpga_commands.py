@@ -44,6 +44,7 @@ def test_report_passes_on_the_core_and_part(hayrake, monkeypatch):
         ("simulate --core=bus -e " + "x" * 21 + " text", "20"),
         ("simulate --core=bus x text text", "one file"),
         ("simulate --core=bus x missing", "missing: No such file"),
+        ("simulate --core=bus --vcd=text x text", "would overwrite text"),
     ],
 )
 def test_a_refusal_says_why(hayrake, line, message):

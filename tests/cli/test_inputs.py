@@ -130,6 +130,11 @@ def test_output_never_replaces_an_input(hayrake):
     assert Path("log").read_bytes() == TEXT.encode()
 
 
+def test_output_never_replaces_the_file_behind_standard_input(hayrake):
+    assert "would overwrite standard input" in hayrake("find", "needle", "-o", "../stdin", stdin=b"needle").err
+    assert Path("../stdin").read_bytes() == b"needle"
+
+
 def test_a_mistyped_input_leaves_the_old_output(hayrake):
     Path("hits").write_text("earlier")
     assert hayrake("find", "needle", "missing", "-o", "hits").status == 2

@@ -40,6 +40,25 @@ def test_a_list_and_a_table_however_saved(find, form):
     assert listed.err == tabled.err == ""
 
 
+@pytest.mark.parametrize("form", [form for form in SAVED_AS if form != "cr"])
+@pytest.mark.parametrize("flags", [[], ["--wildcard=?"]])
+def test_each_line_of_a_list_is_a_whole_line_of_itself(hayrake, form, flags):
+    Path("list").write_bytes(SAVED_AS[form](LIST))
+    Path("longer").write_bytes(SAVED_AS[form](LIST.replace("\n", "x\n")))
+    assert hayrake("grep", "-xch", *flags, "-f", "list", "list", "longer").out == b"3\n0\n"
+
+
+def test_a_typed_pattern_must_fill_the_line_as_in_grep(hayrake):
+    assert hayrake("grep", "-xc", "pin", stdin=b"\xef\xbb\xbfpin\npin\r\npin\n").out == b"1\n"
+
+
+@pytest.mark.parametrize(("contents", "flags", "line"), [(LIST, [], 3), (TABLE, COLUMNS, 4)])
+def test_decomposed_accents_get_a_note(find, contents, flags, line):
+    assert (
+        f"iocs, line {line}: this is not in Unicode's usual form" in find(contents.replace("ü", "u\u0308"), *flags).err
+    )
+
+
 @pytest.mark.parametrize(
     "table",
     [
@@ -73,6 +92,7 @@ def test_columns_by_number_have_no_header(find):
         (TABLE + '"a\nb",c\n', COLUMNS, "line 5: a pattern runs over several lines"),
         (LIST.encode("cp1252"), [], "iocs, line 3: this is not UTF-8 text"),
         (LIST.encode("utf-16-le"), [], "--encoding"),
+        ("a\nb\0\n", [], "line 2: this is not UTF-8 text, as it has a NUL"),
         (b"PK\3\4\0\0", [], "save the sheet as CSV"),
         (LIST, ["--label-column=x"], "--label-column needs --pattern-column"),
         ("4D 5A\n\n4D 5G\n", ["--hex"], "iocs, line 3: the pattern"),

@@ -70,6 +70,18 @@ def test_a_failure_leaves_the_original_whole(hayrake, contents, flags, message):
     assert sorted(os.listdir()) == ["bad", "good", "names.csv"]
 
 
+def test_in_place_leaves_a_binary_file_unless_told(hayrake):
+    contents = b"cat " * 300_000 + b"\0"
+    Path("index").write_bytes(contents)
+    Path("no match").write_bytes(b"\0")
+    result = hayrake(*RENAME, "--in-place", "-r", ".")
+    assert result == (2, b"", "hayrake: ./index: binary file matches, and is left as it is; -a would rewrite it\n")
+    assert Path("index").read_bytes() == contents
+    assert hayrake(*RENAME, "--in-place", "-a", "index").status == 0
+    assert hayrake("replace", "--in-place", "--hex", "00", "--with=21", "index").status == 0
+    assert hayrake("count", "-e", "dog", "-e", "!", "index").rows[1:] == [["300000", "dog"], ["1", "!"]]
+
+
 def test_a_write_that_fails_leaves_the_original_whole(command):
     Path("file").write_bytes(b"cat " * 10_000)
     result = subprocess.run(

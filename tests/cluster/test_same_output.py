@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.hosts import MPIEXEC
+from hayrake import Matcher
 from hayrake.options import ALGORITHMS, KINDS
 
 HERE = Path(__file__).parent
@@ -60,6 +62,18 @@ def test_standard_input_is_shipped_and_the_status_is_the_jobs(mpiexec, text, pat
     result = mpiexec(2, "-m", "hayrake", "grep", "--mpi", pattern, input=text)
     assert result.stdout.splitlines() == [line for line in text.splitlines() if pattern.encode() in line]
     assert result.returncode == status
+
+
+@pytest.mark.parametrize("theirs", [["aab"], ["bc"], None], ids=["the same", "another", "none"])
+def test_whatever_saved_matcher_a_worker_has_under_that_name(text, theirs):
+    Path("elsewhere").mkdir()
+    Matcher(["aab"]).save("saved")
+    if theirs:
+        Matcher(theirs).save("elsewhere/saved")
+    words = ["count", "--mpi", "--matcher=saved", "--piece-size=1000", Path("data/text").resolve()]
+    rank = ["-n", "1", sys.executable, "-m", "hayrake", *words]
+    job = [MPIEXEC, *rank, ":", "-wdir", Path("elsewhere").resolve(), *rank]
+    assert subprocess.check_output(job, input=b"", timeout=120) == b"count\tpattern\n%d\taab\n" % text.count(b"aab")
 
 
 def test_results_that_wait_with_their_senders(mpiexec):

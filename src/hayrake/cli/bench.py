@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import os
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Any
@@ -18,7 +17,8 @@ from hayrake.cli.console import UsageError, complain
 from hayrake.cli.manual import add_flags, complete_with_files
 from hayrake.cli.parsing import Flag, Settings, byte_size, natural
 from hayrake.cli.patterns import Recipe, checked_options, given_options
-from hayrake.jobs.decoding import Contents, Decoding, as_file
+from hayrake.cli.session import pattern_files, refuse_to_overwrite
+from hayrake.jobs.decoding import Contents, Decoding, as_file, open_input
 from hayrake.matcher import Matcher
 from hayrake.options import ALGORITHMS, CLASSICAL_ALGORITHMS, MOST_PATTERNS, MOST_THREADS, default_threads
 from hayrake.sources.sequences import read_records, sequence_format
@@ -143,6 +143,8 @@ def measure(settings: Settings, time_rows: Callable[..., Iterator[sweep.Result]]
     if settings.plot:
         writers[settings.plot] = plotter(settings.plot)
     plan = plan_sweep(settings)
+    for name in writers:
+        refuse_to_overwrite(name, [*settings.operands, *pattern_files(settings)])
     with ExitStack() as stack:
         # Opened first, so that a bad name does not cost the whole run.
         files = {name: stack.enter_context(atomic_write(name)) for name in writers}
@@ -224,7 +226,7 @@ def read_text(settings: Settings, most: int, options: dict[str, Any]) -> bytes:
     decoding = Decoding(decompress=not options["hex"], text=not options["hex"], encoding=settings.encoding)
     text = bytearray()
     for name in settings.operands:
-        with open(sys.stdin.fileno() if name == "-" else name, "rb", closefd=name != "-") as file:
+        with open_input(None if name == "-" else name) as file:
             contents = Contents(file, name, decoding)
             blocks = bases(contents, name) if options["dna"] and sequence_format(contents.peek()) else contents.blocks
             for block in blocks:

@@ -100,6 +100,7 @@ COUNTS = [Flag("--format FORMAT", "of the table (default: tsv, with a header)", 
 REPLACING = [
     Flag("--with TEXT", "what every match becomes (default: its pattern's label)", name="replacement"),
     Flag("--in-place", "rewrite each file that has a match, keeping its permissions, compression and encoding"),
+    Flag("-a --text", "let --in-place rewrite binary files too"),
     OUTPUT,
 ]
 

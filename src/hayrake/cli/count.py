@@ -22,5 +22,5 @@ def run(settings: Settings) -> int:
         status = session.search(matcher, Task(session.decoding(matcher, "rows"), counting_searcher), counter)
         fields = ["count", "pattern"] + ([] if recipe.labels is None else ["label"])
         printer = TablePrinter(matcher, fields, settings.format or "tsv", session.write, session.complain)
-        printer.print_counts(counter.tolist())
+        printer.print_counts(counter.counts)
         return status

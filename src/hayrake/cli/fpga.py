@@ -12,9 +12,9 @@ from hayrake.cli.find import chosen_fields
 from hayrake.cli.manual import add_flags
 from hayrake.cli.parsing import Settings
 from hayrake.cli.patterns import Recipe
-from hayrake.cli.session import Session
+from hayrake.cli.session import Session, pattern_files, refuse_to_overwrite
 from hayrake.cli.table import TablePrinter
-from hayrake.jobs.decoding import Contents, Decoding
+from hayrake.jobs.decoding import Contents, Decoding, open_input
 
 ACTIONS = {
     "generate": "write a core as Verilog or VHDL, and the image of any patterns",
@@ -53,6 +53,8 @@ def run(arguments: argparse.Namespace) -> int:
     patterns = [] if recipe is None else list(map(encoded, recipe.strings))
     wildcard = None if settings.wildcard is None else os.fsencode(settings.wildcard)
     core = fpga.make_core(settings.core, width=settings.width, patterns=patterns)
+    if output := settings.output or settings.vcd:
+        refuse_to_overwrite(output, settings.operands + pattern_files(settings))
     if settings.action == "report":
         print(fpga.report(core, settings.part))
         return 0
@@ -66,7 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise ValueError("a simulation takes one file")
     [path] = session.paths
     name = session.label if path is None else os.fsdecode(path)
-    with open(0 if path is None else name, "rb", closefd=path is not None) as file:
+    with open_input(path) as file:
         text = b"".join(Contents(file, name, Decoding()).blocks)
     result = fpga.simulate(core, patterns, text, wildcard=wildcard, vcd=settings.vcd)
     printer = TablePrinter(recipe.build(), chosen_fields(settings, recipe), settings.format, session.write, print)

@@ -7,7 +7,7 @@ import os
 from hayrake.cli.console import NOT_FOUND, UsageError, wants_colour
 from hayrake.cli.lines import LinePrinter
 from hayrake.cli.patterns import Recipe
-from hayrake.cli.session import Session
+from hayrake.cli.session import Session, pattern_files
 from hayrake.jobs.job import Task
 from hayrake.jobs.lines import LineSearcher
 from hayrake.jobs.selection import FIELD_BREAK, UNLIMITED, LineRules
@@ -55,6 +55,7 @@ def line_rules(settings: Settings, style: LineStyle, recipe: Recipe) -> LineRule
         raise UsageError(
             "-x cannot go with --max-edits, which reports the closest part of a line; try --max-mismatches"
         )
+    rules.trims_lines = bool(pattern_files(settings)) and not settings.null_data and not recipe.options.hex
     rules.has_empty_pattern = recipe.has_empty
     rules.terminator = 0 if settings.null_data else rules.terminator
     rules.binary_files = settings.binary_files or ("text" if recipe.options.hex else "binary")  # NULs must stay

@@ -6,12 +6,9 @@ import cython
 from cython import pointer
 from cython.cimports.hayrake.base.memory import Block, zeros
 from cython.cimports.hayrake.base.strings import Strings
-from cython.cimports.hayrake.base.types import Bytes, Size, i64, load32, store64
-from cython.cimports.hayrake.jobs.layout import NEWLINE
-from cython.cimports.hayrake.jobs.searcher import next_byte
-
-RETURN = cython.declare(cython.int, ord("\r"))
-BYTE_ORDER_MARK = cython.declare(cython.int, 0xBFBBEF)
+from cython.cimports.hayrake.base.types import Bytes, Size, i64, store64
+from cython.cimports.hayrake.jobs.layout import NEWLINE, RETURN
+from cython.cimports.hayrake.jobs.searcher import is_byte_order_mark, next_byte
 
 
 @cython.final
@@ -51,7 +48,7 @@ class StringsBuilder:
             next_newline = next_newline if next_newline >= start else next_byte(data, start, size, NEWLINE)
             next_return = next_return if next_return >= start else next_byte(data, start, size, RETURN)
             end: Size = min(next_newline, next_return)
-            if end - start >= 3 and load32(data + start) & 0xFFFFFF == BYTE_ORDER_MARK:
+            if end - start >= 3 and is_byte_order_mark(data + start):
                 start += 3
             first, past = start, end
             while first < past and data[first] in (ord(" "), ord("\t")):

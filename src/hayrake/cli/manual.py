@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 from hayrake import __version__
@@ -119,7 +118,7 @@ def run_other(words: list[str]) -> int:
     for command in SUMMARIES if words[:1] == ["completion"] else words[:1]:
         if command in COMMANDS:
             describe(parsers[command], command)
-        elif command in ("bench", "fpga") and find_spec(f"hayrake.cli.{command}"):
+        elif command in ("bench", "fpga"):
             import_module(f"hayrake.cli.{command}").configure(parsers[command])
     if words and words[0] in COMMANDS:
         parsers[words[0]].print_help()

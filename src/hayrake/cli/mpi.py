@@ -12,7 +12,8 @@ from hayrake.base.memory import borrow
 from hayrake.base.strings import Strings, pack
 from hayrake.cli.console import ERROR, complain
 from hayrake.cli.parsing import Settings
-from hayrake.cluster.post import MPI, ClusterError
+from hayrake.cli.patterns import differ_only_in_threads
+from hayrake.cluster.post import MPI, ClusterError, Post
 from hayrake.cluster.ranks import Master, Worker, reason
 from hayrake.matcher import Matcher
 from hayrake.options import Options
@@ -24,9 +25,9 @@ GRACE = 3.0
 class CommandMaster(Master):
     announced = False
 
-    def announce(self, patterns: Strings, options: Options) -> None:
+    def announce(self, patterns: Strings, options: Options, saved: str | None = None) -> None:
         self.announced = True
-        self.post.broadcast((bytes(patterns.text), bytes(patterns.offsets), patterns.unicode, options))
+        self.post.broadcast((bytes(patterns.text), bytes(patterns.offsets), patterns.unicode, options, saved))
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
         deadline = threading.Timer(GRACE, abort, [error])
@@ -43,15 +44,23 @@ def abort(error: BaseException) -> None:
     MPI.COMM_WORLD.Abort(ERROR)
 
 
-def serve(worker: Worker) -> None:
-    def build() -> Matcher:
-        text, offsets, unicode, options = worker.post.broadcast()
-        patterns = Strings(pack([text], "pattern").text, borrow(offsets), unicode)
-        return Matcher.__new__(Matcher)._assemble(patterns, None, options, {})
+def announced_matcher(post: Post) -> Matcher:
+    """A saved matcher spares the building, if this host has the same one under the same name."""
+    text, offsets, unicode, options, path = post.broadcast()
+    if path and os.path.isfile(path):
+        with suppress(OSError, ValueError):
+            saved = Matcher.load(path)
+            same = (bytes(saved._patterns.text), bytes(saved._patterns.offsets)) == (text, offsets)
+            if same and saved._patterns.unicode == unicode and differ_only_in_threads(saved._options, options):
+                return saved._tuned(options.threads)
+    patterns = Strings(pack([text], "pattern").text, borrow(offsets), unicode)
+    return Matcher.__new__(Matcher)._assemble(patterns, None, options, {})
 
+
+def serve(worker: Worker) -> None:
     try:
         with suppress(ClusterError):  # rank 0 reports it, and its status is the job's
-            worker.serve(build)
+            worker.serve(lambda: announced_matcher(worker.post))
     except BaseException as error:
         abort(error)
 

@@ -7,7 +7,7 @@ import os
 from hayrake.cli.commands import MATCHING
 from hayrake.cli.console import UsageError, complain
 from hayrake.cli.lists import StringsBuilder
-from hayrake.jobs.decoding import Contents, Decoding
+from hayrake.jobs.decoding import Contents, Decoding, open_input
 from hayrake.matcher import Matcher
 from hayrake.options import Options
 
@@ -70,6 +70,8 @@ class Patterns:
             self.add_list(text, name)
         if len(self.patterns) == first and (text or self.settings.command != "grep"):  # there, empty lists are an idiom
             self.note(f"{name} has no patterns")
+        if line := first_decomposed_line(text):
+            self.warn(name, line, "this is not in Unicode's usual form (NFC), and may miss text that looks the same")
         self.lists.append((range(first, len(self.patterns)), name, text))
 
     def add_list(self, text: bytes, name: str) -> None:
@@ -77,7 +79,10 @@ class Patterns:
         spaced = self.patterns.add_lines(text, bool(self.settings.dna or self.settings.hex))
         if spaced >= 0 and not self.settings.line_regexp:
             line = len(text[: spaced + 1].splitlines())
-            self.note(f"{name}, line {line}: the space at the edge of this pattern must match too (-s hides this note)")
+            self.warn(name, line, "the space at the edge of this pattern must match too")
+
+    def warn(self, name: str, line: int, message: str) -> None:
+        self.note(f"{name}, line {line}: {message} (-s hides this note)")
 
     def note(self, message: str) -> None:
         if not self.settings.no_messages:
@@ -121,9 +126,20 @@ def is_utf8(text: bytes) -> bool:
     return text.isascii() or len(text.decode(errors="ignore").encode()) == len(text)
 
 
+def first_decomposed_line(text: bytes) -> int | None:
+    """Text from macOS or a PDF may have a letter and its accent as two characters."""
+    if text.isascii():
+        return None
+    from unicodedata import is_normalized
+
+    if is_normalized("NFC", text.decode()):
+        return None
+    return next(number for number, line in enumerate(text.splitlines(), 1) if not is_normalized("NFC", line.decode()))
+
+
 def read_text(path: str, name: str, settings: Settings) -> bytes:
     """A list or table as UTF-8. It is decompressed and decoded as inputs are."""
-    with open(0 if path == "-" else path, "rb", closefd=path != "-") as file:
+    with open_input(None if path == "-" else path) as file:
         contents = Contents(file, name, Decoding(encoding=settings.pattern_encoding), exact=True)
         text = b"".join(contents.blocks)
     if b"\0" not in text and is_utf8(text):
@@ -138,9 +154,10 @@ def read_text(path: str, name: str, settings: Settings) -> bytes:
     if text.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise ValueError(f"{name}: this is a workbook or an archive: save the sheet as CSV, and use --pattern-column")
     line = next(number for number, line in enumerate(text.splitlines(), 1) if b"\0" in line or not is_utf8(line))
+    cause = ", as it has a NUL" if is_utf8(text) else ""
     raise ValueError(
-        f"{name}, line {line}: this is not UTF-8 text. Name its encoding (cp1252 or utf-16-le, say) with "
-        "--pattern-encoding, or with --encoding if the inputs share it. For binary patterns, use --hex"
+        f"{name}, line {line}: this is not UTF-8 text{cause}. Name its encoding (cp1252 or utf-16-le, say) "
+        "with --pattern-encoding, or with --encoding if the inputs share it. For binary patterns, use --hex"
     )
 
 
@@ -161,11 +178,8 @@ class Recipe:
         self.patterns: Patterns | None = None
         if settings.matcher is None:
             self.patterns = Patterns(settings)
-            self.strings, self.labels, self.has_empty = (
-                self.patterns.strings,
-                self.patterns.labels,
-                self.patterns.has_empty,
-            )
+            self.strings, self.labels = self.patterns.strings, self.patterns.labels
+            self.has_empty = self.patterns.has_empty
             self.options = checked_options(defaults | given)
             return
         if settings.sources or settings.pattern_column or settings.label_column:
@@ -186,12 +200,16 @@ class Recipe:
 
     def build(self) -> Matcher:
         """Flags that differ from a saved matcher's options are obeyed, at the cost of building it again."""
-        if self.saved and vars(self.options) | {"threads": None} == vars(self.saved._options) | {"threads": None}:
+        if self.saved and differ_only_in_threads(self.options, self.saved._options):
             return self.saved._tuned(self.options.threads)
         try:
             return Matcher.__new__(Matcher)._assemble(self.strings, self.labels, self.options, {})
         except (ValueError, TypeError) as error:
             raise ValueError(as_flags(self.patterns.locate(str(error)) if self.patterns else str(error))) from None
+
+
+def differ_only_in_threads(one: Options, other: Options) -> bool:
+    return vars(one) | {"threads": None} == vars(other) | {"threads": None}
 
 
 def checked_options(options: dict[str, Any]) -> Options:

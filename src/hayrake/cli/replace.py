@@ -11,7 +11,7 @@ from hayrake.base.strings import pack
 from hayrake.cli.console import UsageError
 from hayrake.cli.patterns import Recipe
 from hayrake.cli.session import Session, pattern_files
-from hayrake.jobs.decoding import Contents, describe
+from hayrake.jobs.decoding import Contents, describe, open_input
 from hayrake.scan.seam import Seam
 from hayrake.scan.sinks import Sink
 from hayrake.scan.splicer import Splicer
@@ -76,10 +76,10 @@ class Rewriter:
         return sink.total > 0
 
     def read(self, path: bytes | None, name: str) -> Iterator[Any]:
-        with open(0 if path is None else path, "rb", closefd=path is not None) as file:
+        with open_input(path) as file:
             yield from self.blocks(Contents(file, name, self.decoding, exact=True), name)
 
-    def rewrite_in_place(self, path: bytes, name: str) -> None:
+    def rewrite_in_place(self, path: bytes, name: str, even_binary: bool) -> None:
         """A file with no match is not touched."""
         from hayrake.atomic import atomic_write
 
@@ -89,6 +89,8 @@ class Rewriter:
                 return
             file.seek(0)
             contents = Contents(file, name, self.decoding, exact=True)
+            if not even_binary:
+                contents.blocks = only_text(contents.blocks, name)
             draft: Any = stack.enter_context(atomic_write(path))
             with ExitStack() as packing:
                 if contents.compression:
@@ -100,6 +102,14 @@ class Rewriter:
             now = os.stat(path)
             if (now.st_ino, now.st_size, now.st_mtime_ns) != (before.st_ino, before.st_size, before.st_mtime_ns):
                 raise ValueError(f"{name}: it changed while it was being rewritten, so it is left as it is")
+
+
+def only_text(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
+    """A replacement would break the lengths and checksums in a tar file, an image or a repository's index."""
+    for block in blocks:
+        if 0 in block:
+            raise ValueError(f"{name}: binary file matches, and is left as it is; -a would rewrite it")
+        yield block
 
 
 def encoded(blocks: Iterable[Any], encoding: str, name: str) -> Iterator[bytes]:
@@ -136,7 +146,7 @@ def run(settings: Settings) -> int:
                 if isinstance(path, OSError):
                     raise path
                 if settings.in_place and path is not None:
-                    rewriter.rewrite_in_place(path, name)
+                    rewriter.rewrite_in_place(path, name, settings.text or recipe.options.hex)
                 else:
                     for block in rewriter.read(path, name):
                         session.write(block)

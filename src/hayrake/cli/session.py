@@ -79,13 +79,14 @@ class Session:
         settings = self.settings
         if not os.path.isfile(settings.output):
             return
-        refuse_to_overwrite(settings, [path for path in self.paths if path is not None])
+        inputs = ["-" if path is None else os.fsdecode(path) for path in self.paths]
+        refuse_to_overwrite(settings.output, inputs + pattern_files(settings))
         status = os.stat(settings.output)
         self.walk.skipped.add((status.st_dev, status.st_ino))
 
     def build(self, recipe: Recipe) -> Matcher:
         if self.settings.mpi:  # the other ranks build theirs meanwhile
-            self.settings.cluster.announce(recipe.strings, recipe.options)
+            self.settings.cluster.announce(recipe.strings, recipe.options, self.settings.matcher)
         return recipe.build()
 
     def inputs(self) -> Iterator[Input]:
@@ -158,7 +159,9 @@ def pattern_files(settings: Settings) -> list[str]:
     return [settings.matcher] if settings.matcher else [path for flag, path in settings.sources or () if flag == "file"]
 
 
-def refuse_to_overwrite(settings: Settings, inputs: list[bytes]) -> None:
-    for path in [*map(os.fsdecode, inputs), *pattern_files(settings)]:
-        if os.path.isfile(path) and os.path.isfile(settings.output) and os.path.samefile(path, settings.output):
-            raise UsageError(f"--output would overwrite {path}, which this command reads")
+def refuse_to_overwrite(output: str, inputs: list[str]) -> None:
+    """Among the inputs, "-" is standard input."""
+    for path in inputs if os.path.isfile(output) else ():
+        source = 0 if path == "-" else path
+        if os.path.exists(source) and os.path.samefile(source, output):
+            raise UsageError(f"the output would overwrite {source or 'standard input'}, which this command reads")

@@ -24,7 +24,7 @@ from cython.cimports.hayrake.cli.layout import (
     STRAND_FIELD,
 )
 from cython.cimports.hayrake.cli.printer import Printer, write_bytes, write_number, write_string
-from cython.cimports.hayrake.jobs.layout import NEWLINE, SEQUENCE, Entry
+from cython.cimports.hayrake.jobs.layout import NEWLINE, RETURN, SEQUENCE, Entry
 from cython.cimports.hayrake.jobs.receiver import Receiver, text_of
 from cython.cimports.hayrake.jobs.searcher import next_byte
 from cython.cimports.hayrake.scan.layout import Span
@@ -88,11 +88,12 @@ class TablePrinter(Printer):
             header = pack(["\t".join(fields) + "\n"], "header")
             self.output.append(header.data, header.text.size)
 
-    def print_counts(self, counts: list[int]) -> None:
+    def print_counts(self, tallies: Block) -> None:
         """A row for each pattern that was found, the most frequent first."""
-        found = list(filter(counts.__getitem__, range(len(counts))))
-        found.sort(key=counts.__getitem__, reverse=True)
-        self.print_rows(b"", zip(map(counts.__getitem__, found), found, found, strict=True))
+        counts = cython.cast(pointer[i64], tallies.data)
+        found = [(counts[pattern], pattern, pattern) for pattern in range(self.patterns.count) if counts[pattern]]
+        found.sort(key=lambda row: row[0], reverse=True)
+        self.print_rows(b"", found)
 
     def print_rows(self, name: bytes, matches: Iterable[tuple[int, int, int]]) -> None:
         """Matches that were found some other way, with no line numbers or text."""
@@ -186,7 +187,7 @@ class TablePrinter(Printer):
         if match:
             return self.write_cell(out, text + (span.start - self.entry.offset), span.end - span.start)
         size: Size = next_byte(text, 0, self.entry.size, NEWLINE)
-        return self.write_cell(out, text, size - (size > 0 and text[size - 1] == ord("\r")))
+        return self.write_cell(out, text, size - (size > 0 and text[size - 1] == RETURN))
 
     @cfunc
     @nogil

@@ -52,6 +52,11 @@ class Decoding:
         return found + ([b">", b"@", b"\n", b"\r", b" ", b"\t", codecs.BOM_UTF8] if self.sequences else [])
 
 
+def open_input(path: str | bytes | None) -> io.BufferedReader:
+    """None is standard input, which closing the file leaves open."""
+    return open(0 if path is None else path, "rb", closefd=path is not None)
+
+
 class Contents:
     """A file's `blocks`, with the `compression` and `encoding` (None for UTF-8) that were undone to get them.
 

@@ -9,6 +9,7 @@ cdef extern from "<fcntl.h>" nogil:
 
 cdef enum:
     NEWLINE = 10
+    RETURN = 13
     # Results and output are passed on at this size, which bounds memory however dense the matches are.
     FLUSH_SIZE = 524288
 

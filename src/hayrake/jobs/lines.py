@@ -14,10 +14,11 @@ from cython.cimports.hayrake.jobs.layout import (
     CONTEXT,
     COUNTED,
     GARBLED_SELECTED,
+    RETURN,
     SELECTED,
     Stretch,
 )
-from cython.cimports.hayrake.jobs.searcher import Searcher, after_last_byte, next_byte
+from cython.cimports.hayrake.jobs.searcher import Searcher, after_last_byte, is_byte_order_mark, next_byte
 from cython.cimports.hayrake.scan.layout import LONGEST, Span
 from cython.cimports.hayrake.scan.source import Source
 from cython.cimports.hayrake.scan.words import WordTest
@@ -62,6 +63,7 @@ class LineSearcher(Searcher):
 
     invert: cython.bint
     whole_line: cython.bint
+    trims_lines: cython.bint
     prints: cython.bint
     prints_runs: cython.bint
     keeps_spans: cython.bint
@@ -88,7 +90,7 @@ class LineSearcher(Searcher):
     copy: Block
 
     def __init__(self, matcher: Any, rules: LineRules) -> None:
-        self.whole_line, self.keeps_spans = rules.whole_line, rules.needs_matches
+        self.whole_line, self.trims_lines, self.keeps_spans = rules.whole_line, rules.trims_lines, rules.needs_matches
         chooses: cython.bint = rules.needs_matches and not rules.whole_line
         super().__init__(matcher, matcher._replace_want if chooses else LONGEST, rules.terminator)
         self.selects, self.whole_lines, self.before, self.after = chooses, True, 0, 0
@@ -236,17 +238,21 @@ class LineSearcher(Searcher):
     @exceptval(check=False)
     def counts(self, start: Size, end: Size) -> cython.bint:
         """Whether a match lies in a searched row, and fills it if it has to."""
-        text = self.source.data
+        text, size = self.source.data, self.source.length
+        first: Size = start  # of the line, if the match fills it
+        if self.trims_lines:
+            first -= 3 * (start >= 3 and is_byte_order_mark(text + start - 3))
+            end += end < size and text[end] == RETURN
         if not self.source.rows:
-            opens: cython.bint = start == 0 or text[start - 1] == self.terminator
-            return opens and (end == self.source.length or text[end] == self.terminator)
+            opens: cython.bint = first == 0 or text[first - 1] == self.terminator
+            return opens and (end == size or text[end] == self.terminator)
         bounds = self.source.bounds
         row: Size = 0
         past: Size = self.source.rows
         while past - row > 1:
             middle: Size = (row + past) // 2
             row, past = (middle, past) if bounds[middle] <= start else (row, middle)
-        return row % 2 == 0 and (not self.whole_line or (start == bounds[row] and end == bounds[row + 1]))
+        return row % 2 == 0 and (not self.whole_line or (first == bounds[row] and end == bounds[row + 1]))
 
     @cfunc
     @nogil

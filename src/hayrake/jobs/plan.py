@@ -6,7 +6,7 @@ import errno
 import os
 import stat
 
-from hayrake.jobs.decoding import BLOCK_SIZE, describe
+from hayrake.jobs.decoding import BLOCK_SIZE, describe, open_input
 from hayrake.jobs.streams import stream_steps
 from hayrake.jobs.walk import Batch
 
@@ -173,7 +173,7 @@ class Plan:
             yield self.cut()
             yield None
         try:
-            file = open(0 if path is None else path, "rb", closefd=path is not None)  # noqa: SIM115
+            file = open_input(path)
         except OSError as error:
             self.fail(name, error, False)
             return

@@ -9,6 +9,7 @@ from hayrake.scan.worker cimport Worker
 cdef Size entry_size(const Entry *entry) noexcept nogil
 cdef Size next_byte(Bytes text, Size start, Size stop, int value) noexcept nogil
 cdef Size after_last_byte(Bytes text, Size start, Size stop, int value) noexcept nogil
+cdef bint is_byte_order_mark(Bytes text) noexcept nogil
 
 cdef class Searcher(Sink):
     cdef readonly Size before, after, head_size

@@ -48,6 +48,10 @@ def after_last_byte(text: Bytes, start: Size, stop: Size, value: cython.int) -> 
     return found + 1 - text if found else start
 
 
+def is_byte_order_mark(text: Bytes) -> cython.bint:
+    return text[0] == 0xEF and text[1] == 0xBB and text[2] == 0xBF
+
+
 @cython.cclass
 class Searcher(Sink):
     """One thread's. It is shown *windows*, which own some of an input and see `before` and `after` bytes beyond that.

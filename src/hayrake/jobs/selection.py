@@ -10,6 +10,7 @@ class LineRules:
 
     invert = False
     whole_line = False
+    trims_lines = False  # for `whole_line`: a line's BOM and CR do not count, just as in a list of patterns
     has_empty_pattern = False
     terminator = ord("\n")
     binary_files = "binary"  # or "text" or "without-match", as in grep
