@@ -56,6 +56,14 @@ class BandBuilder:
         return self.dictionary.text + self.dictionary.bounds[key] + self.band.base + self.offsets.data[index]
 
     @cfunc
+    @exceptval(check=False)
+    def window_in_turn(self, index: Size) -> Bytes:
+        """Sorted keys lie all over memory, so fetch those to come."""
+        prefetch(self.dictionary.bounds + cython.cast(pointer[u32], self.members.data)[min(index + 48, self.count)])
+        prefetch(self.window(min(index + 24, self.count - 1)))
+        return self.window(index)
+
+    @cfunc
     def choose_windows(self) -> cython.int:
         band, keys = self.band, cython.cast(pointer[u32], self.members.data)
         self.offsets = zeros(self.count)
@@ -114,8 +122,7 @@ class BandBuilder:
             sampled = self.add_head(SAMPLES, stride, sample_cost(self.count, self.samples.gram, stride))
             sampled.filter = new_filter(self.filters, self.count * stride, self.samples.gram)
         for index in range(self.count):
-            prefetch(self.window(min(index + 8, self.count - 1)))
-            window = self.window(index)
+            window = self.window_in_turn(index)
             add_grams(cython.address(band.filter), self.filters.data, window, 1)
             if stride > 1:
                 add_grams(cython.address(sampled.filter), self.filters.data, window - band.back, stride)
@@ -159,8 +166,7 @@ class BandBuilder:
             self.fill_buckets_greedily()
         else:
             for index in range(self.count):
-                prefetch(self.window(min(index + 8, self.count - 1)))
-                window = self.window(index)
+                window = self.window_in_turn(index)
                 if not index or (load64(window) ^ load64(self.window(index - 1))) << 64 - 8 * band.window:
                     add_to_bucket(band, self.filters.data, window, window[0] >> 4 & 7)
         tables = register_tables(self.count)

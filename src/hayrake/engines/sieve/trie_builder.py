@@ -64,19 +64,21 @@ class Builder:
     @nogil
     @exceptval(-1)
     def build(self) -> cython.int:
+        order, bounds = self.dictionary.order, self.dictionary.bounds
         self.new_slots(ROOT + 1)
-        subtree = cython.declare(Subtree)
-        subtree.slot, subtree.first, subtree.stop, subtree.depth, subtree.skipped = (
-            ROOT,
-            0,
-            self.dictionary.count,
-            0,
-            False,
-        )
-        self.split(subtree)
+        self.split(Subtree(ROOT, 0, self.dictionary.count, 0, False))
         while self.pending.size:
             self.pending.size -= cython.sizeof(Subtree)
-            self.split(cython.cast(pointer[Subtree], self.pending.data + self.pending.size)[0])
+            top = cython.cast(pointer[Subtree], self.pending.data + self.pending.size)
+            if self.pending.size > 1000 * cython.sizeof(Subtree):
+                # A subtree's first key is three cache misses away, so each gets a head start.
+                far: Size = (top - 24).first
+                prefetch(order + far)
+                prefetch(self.lengths + far)
+                prefetch(self.dictionary.shared + far)
+                prefetch(bounds + order[(top - 16).first])
+                prefetch(self.dictionary.text + bounds[order[(top - 8).first]] + (top - 8).depth)
+            self.split(top[0])
         self.nodes.size, self.keys.size = self.used * cython.sizeof(Node), 4 * self.used
         return 0
 
