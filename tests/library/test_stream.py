@@ -48,7 +48,9 @@ def test_feed_gives_each_match_as_soon_as_it_is_certain(kind, word_rule):
     for _ in range(120):
         alphabet = rng.choice(["ab", "a b", "a.", "a海 ", "kK\u212a "])
         options["ignore_case"] = "k" in alphabet
-        patterns = ["".join(rng.choices(alphabet, k=rng.randint(1, 4))) for _ in range(rng.randint(1, 4))]
+        patterns = [
+            "".join(rng.choices(alphabet, k=rng.randint(1, rng.choice([4, 8])))) for _ in range(rng.randint(1, 4))
+        ]
         text = "".join(rng.choices([*patterns, *alphabet], k=6))
         matcher, given = Matcher(patterns + rng.choice([[], ["#" * 200]]), **options), []
         stream, binary = matcher.stream(), matcher.stream()

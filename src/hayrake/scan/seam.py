@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_Substring
-from cython.cimports.hayrake.base.types import PADDING, Size
+from cython.cimports.hayrake.base.types import Size
 from cython.cimports.hayrake.scan.scanner import Scanner
 from cython.cimports.hayrake.scan.source import Source, in_memory
 
@@ -47,16 +47,14 @@ class Seam:
             )
         sources = []
         margin: Size = self.before + self.after
-        kept: Size = self.after
         if whole.length > 4096 + 4 * margin:  # copy only the piece's edges, and search the rest in place
             joint = in_memory(self.held + cut(whole, 0, margin))
             joint.origin, joint.start, joint.stop = self.origin, self.start, len(self.held) + self.before
             sources.append(joint)
             self.origin, self.start = self.origin + len(self.held), self.before
-            kept += 0 if self.prompt else PADDING + 3  # a chunk any nearer the end would be copied
         elif self.held:
             whole = in_memory(self.held + cut(whole, 0, whole.length))
-        whole.origin, whole.start, whole.stop = self.origin, self.start, max(self.start, whole.length - kept)
+        whole.origin, whole.start, whole.stop = self.origin, self.start, max(self.start, whole.length - self.after)
         if self.prompt:
             whole.stop = self.scanner.first_undecided(whole, whole.stop, max(self.complete(whole), whole.stop))
         sources.append(whole)

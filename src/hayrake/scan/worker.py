@@ -19,6 +19,8 @@ from cython.cimports.posix.unistd import pread
 
 # Enough to make the system call cheap, and little enough that the text is still in cache when it is searched.
 READ_SIZE = cython.declare(Size, 256 << 10)
+# Bytes that take longer to copy than to search as a chunk of their own.
+LEAST_IN_PLACE = cython.declare(Size, 4096)
 
 
 @cython.final
@@ -62,11 +64,15 @@ class Worker:
         return 0
 
     def search_memory(self, source: Source, start: Size, stop: Size, part: Part, want: cython.int, room: Size) -> Size:
+        # A chunk that ends any later is copied, to pad it.
+        last_in_place: Size = source.length - self.finder.rule.after - PADDING
         while start < stop:
             found: Size = part.spans.size // cython.sizeof(Span)
             if found >= room:
                 break
             end: Size = min(start + self.chunk_size, stop)
+            if start + LEAST_IN_PLACE < last_in_place < end:
+                end = last_in_place - 3  # a cut may move on, to miss a character
             self.chunk.load(source, start, end)
             # While the engine reads a copy, memory would be idle: have it fetch the source of the next copy.
             copied: cython.bint = self.finder.rule.folder is not None and not source.width
