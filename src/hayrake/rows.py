@@ -11,10 +11,11 @@ from cython.cimports.hayrake.scan.matches import Matches
 from cython.cimports.hayrake.scan.row_sinks import RowCollector, RowCounter, RowMarker, RowSink, RowSplicer
 from cython.cimports.hayrake.scan.scanner import Scanner
 from cython.cimports.hayrake.scan.source import Source
+from cython.cimports.hayrake.sources.column import Column
 from cython.cimports.hayrake.sources.rows import CodedRows, ObjectRows, Rows, text_object
 
 from hayrake.replacing import replacement_table
-from hayrake.sources.columns import Column, open_column
+from hayrake.sources.containers import open_column
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ def find_all_rows(matcher: Matcher, container: object) -> Matches:
     sink: RowCollector = RowCollector(matcher._want, finder.has_distances, finder.has_strands)
     first: Size = 0
     rows: Rows
-    for rows in checked_column(matcher, container).parts:
+    for rows in [container] if isinstance(container, Rows) else checked_column(matcher, container).parts:
         sink.unicode = rows.unicode
         search(matcher._scanner, rows, sink, first)
         first += rows.count
@@ -58,7 +59,7 @@ def replace_rows(matcher: Matcher, container: object, new: Any) -> Any:
 
 @cfunc
 def checked_column(matcher: Matcher, container: object) -> Column:
-    column = open_column(container)
+    column: Column = Column(container) if type(container) is list else open_column(container)
     rows: Rows = column.parts[0]
     matcher._check_text("" if rows.typed and rows.unicode else b"")
     return column

@@ -131,6 +131,15 @@ def test_every_kind_of_column(name, new):
         assert not isinstance(column, pd.Series) or result.index.equals(column.index)
 
 
+@pytest.mark.parametrize("name", ["polars", "arrow string", "arrow large"])
+def test_a_short_column_gives_the_start_of_what_a_long_one_does(name):
+    matcher, column = Matcher(["he", "海"]), COLUMNS[name](ROWS)
+    for short, long in zip(check_rows(matcher, column[:6], ROWS[:6]), check_rows(matcher, column, ROWS), strict=True):
+        assert (
+            short.equals(long[:6], check_dtypes=True, check_names=True) if name == "polars" else short.equals(long[:6])
+        )
+
+
 @pytest.mark.parametrize("patterns", [["he", "海"], [b"he", b"\xb5"]])
 @pytest.mark.parametrize("name", BINARY_COLUMNS)
 def test_binary_columns(name, patterns):
@@ -266,21 +275,22 @@ def test_str_and_bytes_do_not_mix(column):
 @pytest.mark.parametrize("new", ["\ud800", lambda match, text: "\ud800"], ids=type)
 def test_only_python_strings_may_hold_a_lone_surrogate(new):
     assert Matcher(["he"]).replace_rows(["\udc80he"], new) == ["\udc80\ud800"]
-    with pytest.raises(UnicodeError):
-        Matcher(["he"]).replace_rows(pl.Series(["he"]), new)
+    for column in (pl.Series(["he"]), pa.array(["he"]), pl.Series(["he"] * 99)):
+        with pytest.raises(UnicodeError):
+            Matcher(["he"]).replace_rows(column, new)
 
 
 @pytest.mark.parametrize(
     ("column", "absent"),
     [
         ("['she']", "numpy pandas polars pyarrow nanoarrow"),
-        ("__import__('polars').Series(['she'])", "numpy pandas pyarrow"),
+        ("__import__('polars').Series(['she'] * 99)", "numpy pandas pyarrow"),
         ("__import__('pandas').Series(['she'])", "polars pyarrow"),
     ],
 )
 def test_no_other_library_is_needed(column, absent):
     code = f"import sys; sys.modules.update(dict.fromkeys({absent.split()})); import hayrake; c = {column}\n"
-    code += "m = hayrake.Matcher(['he']); print(*m.count_rows(c), *m.replace_rows(c, 'o'))"
+    code += "m = hayrake.Matcher(['he']); print(m.count_rows(c)[0], m.replace_rows(c, 'o')[0])"
     assert subprocess.check_output([sys.executable, "-c", code]) == b"1 so\n"
 
 

@@ -101,8 +101,8 @@ class RowCollector(RowSink):
 
     def __init__(self, want: cython.int, distances: cython.bint, strands: cython.bint) -> None:
         open_sink(self, want)
-        self.matches, self.index = new_matches(distances, strands), zeros(0)
-        self.matches.row_column = zeros(0)
+        self.matches, self.index = new_matches(distances, strands), Block.__new__(Block)
+        self.matches.row_column = Block.__new__(Block)
 
     @cfunc
     @exceptval(-1)

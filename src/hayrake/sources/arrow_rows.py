@@ -21,10 +21,13 @@ class ArrowRows(Rows):
     validity: Bytes  # NULL if there are no nulls
     skipped: Size
 
-    def __init__(self, array: Any, unicode: cython.bint) -> None:
-        Rows.__init__(self, array.length, unicode)
-        self.array, self.skipped = array, array.offset
-        self.validity = buffer_of(array, 0) if array.null_count else cython.NULL
+    @cfunc
+    def open_array(self, array: Any, unicode: cython.bint) -> tuple[int, ...]:
+        """Return the addresses of its buffers."""
+        self.open(array.length, unicode, True)
+        self.array, self.skipped, addresses = array, array.offset, array.buffers
+        self.validity = at_address(addresses[0]) if array.null_count else cython.NULL
+        return addresses
 
     @cython.final
     @cfunc
@@ -45,10 +48,10 @@ class OffsetRows(ArrowRows):
     large: cython.bint
 
     def __init__(self, array: Any, unicode: cython.bint, large: cython.bint) -> None:
-        ArrowRows.__init__(self, array, unicode)
-        self.bounds, self.data, self.large = buffer_of(array, 1), buffer_of(array, 2), large
+        addresses = self.open_array(array, unicode)
+        self.bounds, self.data, self.large = at_address(addresses[1]), at_address(addresses[2]), large
         if not self.data:  # every row is empty
-            self.data = self.text.data
+            self.data = self.nulls.data
         self.likely_size = self.start_of(self.count) - self.start_of(0) if self.count else 0
 
     @cfunc
@@ -96,15 +99,14 @@ class ViewRows(ArrowRows):
     ends: pointer[Bytes]
 
     def __init__(self, array: Any, unicode: cython.bint) -> None:
-        ArrowRows.__init__(self, array, unicode)
-        addresses = array.buffers
+        addresses = self.open_array(array, unicode)
         count: Size = len(addresses) - 2
-        sizes = cython.cast(pointer[i64], buffer_of(array, count + 1))
+        sizes = cython.cast(pointer[i64], at_address(addresses[count + 1]))
         self.table = zeros(16 * count)
         self.starts = cython.cast(pointer[Bytes], self.table.data)
         self.ends = self.starts + count
         for index in range(count):
-            self.starts[index] = cython.cast(Bytes, cython.cast(u64, addresses[index + 1]))
+            self.starts[index] = at_address(addresses[index + 1])
             self.ends[index] = self.starts[index] + (sizes[index - 1] if index else 16 * (self.skipped + self.count))
             self.likely_size += sizes[index - 1] if index else 12 * self.count
         self.likely_size = min(self.likely_size, 4096 * self.count)  # a slice has all its parent's buffers
@@ -166,8 +168,8 @@ class ViewRows(ArrowRows):
 
 
 @cfunc
-def buffer_of(array: Any, index: Size) -> Bytes:
-    return cython.cast(Bytes, cython.cast(u64, array.buffers[index]))
+def at_address(address: object) -> Bytes:
+    return cython.cast(Bytes, cython.cast(u64, address))
 
 
 def bitmap(flags: Block, inverted: cython.bint) -> Block:

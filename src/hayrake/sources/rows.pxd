@@ -10,6 +10,7 @@ cdef class Rows:
     cdef Size likely_size  # of all the text, or 0 if it is not known
     cdef Block text, offsets
 
+    cdef int open(self, Size count, bint unicode, bint typed) except -1
     cdef Size locate(self, Size row, Bytes *text) except? -2
     cdef int gather(self, Source batch, Size size, Size most) except? -1
     cdef Source next_batch(self, Size size)

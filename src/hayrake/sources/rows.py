@@ -33,8 +33,13 @@ class Rows:
     """
 
     def __init__(self, count: Size, unicode: cython.bint, typed: cython.bint = True) -> None:
+        self.open(count, unicode, typed)
+
+    def open(self, count: Size, unicode: cython.bint, typed: cython.bint) -> cython.int:
+        """Subclasses call this, which costs far less than `__init__`."""
         self.count, self.unicode, self.typed = count, unicode, typed
-        self.nulls, self.text, self.offsets = zeros(count), zeros(0), zeros(0)
+        self.nulls, self.text, self.offsets = zeros(count), Block.__new__(Block), Block.__new__(Block)
+        return 0
 
     def locate(self, row: Size, text: pointer[Bytes]) -> Size:
         """Point at a row's bytes, which last until the next call, and return their number, or -1 for a null."""
@@ -90,14 +95,6 @@ class Rows:
                 texts[row] = text_object(text, length, self.unicode)
         return texts
 
-    def listed(self, numbers: Block, as_bools: cython.bint) -> list[Any]:
-        """One int64 or one byte for each row, as objects."""
-        flags, counts, nulls = numbers.data, cython.cast(pointer[i64], numbers.data), self.nulls.data
-        choices = (False, True, None, None)
-        if as_bools:
-            return [choices[flags[row] + 2 * nulls[row]] for row in range(self.count)]
-        return [None if nulls[row] else counts[row] for row in range(self.count)]
-
 
 @cython.final
 @cython.cclass
@@ -105,11 +102,11 @@ class ObjectRows(Rows):
     """A list of all `str` or all bytes-like objects. None is null, and so are NaN and `pandas.NA`."""
 
     def __init__(self, items: list[Any]) -> None:
-        self.items, self.scratch = items, zeros(0)
+        self.items, self.scratch = items, Block.__new__(Block)
         while self.first_text < len(items) and is_null(items[self.first_text]):
             self.first_text += 1
         typed: cython.bint = self.first_text < len(items)
-        Rows.__init__(self, len(items), not typed or isinstance(items[self.first_text], str), typed)
+        self.open(len(items), not typed or isinstance(items[self.first_text], str), typed)
 
     def locate(self, row: Size, text: pointer[Bytes]) -> Size:
         if len(self.items) != self.count:
@@ -144,8 +141,7 @@ class ObjectRows(Rows):
         if self.unicode or isinstance(item, str):
             first = "str" if self.unicode else "bytes-like"
             raise TypeError(f"row {row} is {name}, but row {self.first_text} is {first}: use one or the other")
-        self.scratch.append(cython.cast(Bytes, data), len(data))
-        text[0] = self.scratch.data
+        text[0] = cython.cast(Bytes, memcpy(self.scratch.extend(len(data)), cython.cast(Bytes, data), len(data)))
         return len(data)
 
 
@@ -169,7 +165,7 @@ class CodedRows(Rows):
         validity: u64 = 0,
         skipped: Size = 0,
     ) -> None:
-        Rows.__init__(self, count, values.unicode, values.typed)
+        self.open(count, values.unicode, values.typed)
         self.owner, self.values, self.width, self.is_signed, self.skipped = owner, values, width, is_signed, skipped
         self.codes, self.validity = cython.cast(Bytes, codes), cython.cast(Bytes, validity)
 

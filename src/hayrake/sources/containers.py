@@ -1,4 +1,4 @@
-"""Each kind of container: how to read its `Rows`, and how to give results back in the same kind.
+"""A kind of `Column` for the containers of each library.
 
 A library is looked for in `sys.modules`, and never imported first: whoever has one of its columns has imported it.
 """
@@ -7,84 +7,70 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from importlib import import_module
 
 from hayrake.base.strings import Strings, pack
 from hayrake.sources.arrow_rows import OffsetRows, ViewRows, bitmap
+from hayrake.sources.column import Column
 from hayrake.sources.rows import CodedRows, ObjectRows, Rows
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
     from typing import Any, TypeAlias
 
     from hayrake.base.memory import Block
 
     Texts: TypeAlias = Strings | list[Any]
 
-# The formats of Arrow's C interface. Strings are "u", and binaries "z".
-ARROW_TEXTS = ("u", "U", "vu", "z", "Z", "vz")
+# The formats of Arrow's C interface. Strings are "u", binaries "z", and a column of only nulls "n".
+ARROW_TEXTS = ("u", "U", "vu", "z", "Z", "vz", "n")
 ARROW_CODE_WIDTHS = {"c": 1, "s": 2, "i": 4, "l": 8}
-
-
-class Column:
-    """A list, and the base of the other containers. Results come with one entry for each of the `parts`."""
-
-    def __init__(self, container: Any) -> None:
-        self.container = container
-        self.parts = self.read()
-
-    def read(self) -> list[Rows]:
-        return [ObjectRows(self.container if type(self.container) is list else list(self.container))]
-
-    def of_numbers(self, numbers: list[Block], as_bools: bool) -> Any:
-        return self.parts[0].listed(numbers[0], as_bools)
-
-    def of_texts(self, texts: list[Texts]) -> Any:
-        if isinstance(texts[0], list):
-            return texts[0]
-        return [None if null else text for text, null in zip(texts[0], bytes(self.parts[0].nulls), strict=True)]
+# Up to this size, a column of strings becomes a list and comes back in less time than Arrow's C interface takes.
+SHORT_ROWS, SHORT_BYTES = 16, 4096
 
 
 class ArrowColumn(Column):
     """Anything with the Arrow PyCapsule interface. Results are nanoarrow arrays, which have it too."""
 
     def read(self) -> list[Rows]:
-        import nanoarrow as na
-
-        stream = na.c_array_stream(self.container)
-        schema = stream.get_schema()
+        schema, arrays = self.export()
         values = schema if schema.dictionary is None else schema.dictionary
-        if values.format not in (*ARROW_TEXTS, "n"):
+        if values.format not in ARROW_TEXTS:
             name = getattr(self.container, "dtype", None) or getattr(self.container, "type", None)
-            raise wrong_type(self.container, name or na.Schema(schema).type.name.lower())
-        return [arrow_rows(array) for array in stream] or [Rows(0, values.format.lower()[-1] != "z", False)]
+            raise wrong_type(self.container, name or nanoarrow().Schema(schema).type.name.lower())
+        return list(map(arrow_rows, arrays)) or [Rows(0, values.format.lower()[-1] != "z", False)]
+
+    def export(self) -> tuple[Any, Iterable[Any]]:
+        """The schema and the arrays."""
+        stream = nanoarrow().c_array_stream(self.container)
+        return stream.get_schema(), stream
 
     def of_numbers(self, numbers: list[Block], as_bools: bool) -> Any:
-        import nanoarrow as na
-
         if as_bools:
-            return self.joined(na.bool_(), [[bitmap(flags, False)] for flags in numbers])
-        return self.joined(na.int64(), [[counts] for counts in numbers])
+            return self.joined("bool_", [[bitmap(flags, False)] for flags in numbers])
+        return self.joined("int64", [[counts] for counts in numbers])
 
     def of_texts(self, texts: list[Texts]) -> Any:
-        import nanoarrow as na
-
         unicode = self.parts[0].unicode
         blank = "" if unicode else b""
         packed = [pack([t or blank for t in part], "row") if isinstance(part, list) else part for part in texts]
-        kind = na.large_string() if unicode else na.large_binary()
+        kind = "large_string" if unicode else "large_binary"
         return self.joined(kind, [[strings.offsets, strings.text] for strings in packed])
 
-    def joined(self, kind: Any, buffers: list[list[Block]]) -> Any:
-        import nanoarrow as na
-
+    def joined(self, kind: str, buffers: list[list[Block]]) -> Any:
         arrays = []
         for rows, data in zip(self.parts, buffers, strict=True):
             validity = bitmap(rows.nulls, True) if rows.null_count else None
-            arrays.append(na.c_array_from_buffers(kind, rows.count, [validity, *data], rows.null_count))
-        return self.wrap(na.Array.from_chunks(arrays))
+            arrays.append(self.array_of(kind, rows, [validity, *data]))
+        return self.wrap(arrays)
 
-    def wrap(self, array: Any) -> Any:
-        return array
+    def array_of(self, kind: str, rows: Rows, buffers: list[Block | None]) -> Any:
+        return nanoarrow().c_array_from_buffers(schema_of(kind), rows.count, buffers, rows.null_count)
+
+    def wrap(self, arrays: list[Any]) -> Any:
+        return nanoarrow().Array.from_chunks(arrays)
 
 
 class PolarsColumn(ArrowColumn):
@@ -93,21 +79,71 @@ class PolarsColumn(ArrowColumn):
             raise wrong_type(self.container, self.container.dtype)
         return super().read()
 
-    def wrap(self, array: Any) -> Any:
-        return sys.modules["polars"].Series(sys.modules["nanoarrow"].c_array_stream(array)).alias(self.container.name)
+    def wrap(self, arrays: list[Any]) -> Any:
+        whole = arrays[0] if len(arrays) == 1 else nanoarrow().c_array_stream(super().wrap(arrays))
+        return sys.modules["polars"].Series(whole).alias(self.container.name)
 
 
 class PyArrowColumn(ArrowColumn):
-    def wrap(self, array: Any) -> Any:
+    """PyArrow's own constructors take a fraction of the time of nanoarrow's."""
+
+    def export(self) -> tuple[Any, Iterable[Any]]:
+        arrays = list(map(nanoarrow().c_array, getattr(self.container, "chunks", [self.container])))
+        return (arrays[0].schema, arrays) if arrays else super().export()
+
+    def array_of(self, kind: str, rows: Rows, buffers: list[Block | None]) -> Any:
         pa = sys.modules["pyarrow"]
-        return pa.chunked_array(array) if isinstance(self.container, pa.ChunkedArray) else pa.array(array)
+        wrapped = [None if buffer is None else pa.py_buffer(buffer) for buffer in buffers]
+        return pa.Array.from_buffers(getattr(pa, kind)(), rows.count, wrapped, rows.null_count)
+
+    def wrap(self, arrays: list[Any]) -> Any:
+        return sys.modules["pyarrow"].chunked_array(arrays) if hasattr(self.container, "chunks") else arrays[0]
 
     def of_texts(self, texts: list[Texts]) -> Any:
         pa = sys.modules["pyarrow"]
         result = super().of_texts(texts)
         kind = getattr(self.container.type, "value_type", self.container.type)
-        too_long = result.nbytes >= 1 << 31
-        return result if too_long or kind == pa.null() or isinstance(kind, pa.BaseExtensionType) else result.cast(kind)
+        if kind == result.type or kind == pa.null() or isinstance(kind, pa.BaseExtensionType):
+            return result
+        return result if result.get_total_buffer_size() >= 1 << 31 else result.cast(kind)
+
+
+class ShortSeries(Column):
+    def read(self) -> list[Rows]:
+        return [ObjectRows(self.container.to_list())]
+
+    def of_numbers(self, numbers: list[Block], as_bools: bool) -> Any:
+        pl = sys.modules["polars"]
+        return pl.Series(
+            self.container.name, super().of_numbers(numbers, as_bools), pl.Boolean if as_bools else pl.Int64
+        )
+
+    def of_texts(self, texts: list[Texts]) -> Any:
+        pl = sys.modules["polars"]
+        return pl.Series(self.container.name, texts[0], pl.String)
+
+
+class ShortArray(Column):
+    def read(self) -> list[Rows]:
+        return [ObjectRows(self.container.to_pylist())]
+
+    def of_numbers(self, numbers: list[Block], as_bools: bool) -> Any:
+        pa = sys.modules["pyarrow"]
+        return pa.array(super().of_numbers(numbers, as_bools), pa.bool_() if as_bools else pa.int64())
+
+    def of_texts(self, texts: list[Texts]) -> Any:
+        return sys.modules["pyarrow"].array(texts[0], self.container.type)
+
+
+def open_series(series: Any) -> Column:
+    few_strings = len(series) <= SHORT_ROWS and type(series.dtype) is sys.modules["polars"].String
+    return ShortSeries(series) if few_strings and series.estimated_size() <= SHORT_BYTES else PolarsColumn(series)
+
+
+def open_array(array: Any) -> Column:
+    pa = sys.modules["pyarrow"]
+    few_strings = len(array) <= SHORT_ROWS and type(array) in (pa.StringArray, pa.LargeStringArray)
+    return ShortArray(array) if few_strings and array.get_total_buffer_size() <= SHORT_BYTES else PyArrowColumn(array)
 
 
 class NumPyColumn(Column):
@@ -180,28 +216,42 @@ class PandasColumn(Column):
         return pd.Index(array, array.dtype, name=self.container.name) if isinstance(self.container, pd.Index) else array
 
 
-CONTAINERS = [
-    ("polars", lambda pl: pl.Series, PolarsColumn),
+CONTAINERS: list[tuple[str, Callable[[Any], Any], Callable[[Any], Column]]] = [
+    ("polars", lambda pl: pl.Series, open_series),
     ("pandas", lambda pd: (pd.Series, pd.Index, pd.api.extensions.ExtensionArray), PandasColumn),
-    ("pyarrow", lambda pa: (pa.Array, pa.ChunkedArray), PyArrowColumn),
+    ("pyarrow", lambda pa: (pa.Array, pa.ChunkedArray), open_array),
     ("numpy", lambda np: np.ndarray, NumPyColumn),
 ]
 
 
 def open_column(container: Any) -> Column:
-    if type(container) is list:
-        return Column(container)
+    return column_for(type(container))(container)  # type: ignore[arg-type]
+
+
+@lru_cache
+def column_for(kind: type) -> Callable[[Any], Column]:
     for library, types, column in CONTAINERS:
-        if sys.modules.get(library) and isinstance(container, types(sys.modules[library])):  # type: ignore[no-untyped-call]
-            return column(container)
-    name = type(container).__name__
-    if hasattr(type(container), "columns"):
-        raise TypeError(f"a column is needed, not a whole {name}: pick one of its columns")
-    if hasattr(type(container), "__arrow_c_stream__") or hasattr(type(container), "__arrow_c_array__"):
-        return ArrowColumn(container)
-    if isinstance(container, Sequence | Iterator) and not isinstance(container, str | bytes | bytearray | memoryview):
-        return Column(container)
-    raise TypeError(f"a column must be a list of strings, or a NumPy, pandas, Polars or Arrow column, not {name}")
+        if sys.modules.get(library) and issubclass(kind, types(sys.modules[library])):
+            return column
+    if hasattr(kind, "columns"):
+        raise TypeError(f"a column is needed, not a whole {kind.__name__}: pick one of its columns")
+    if hasattr(kind, "__arrow_c_stream__") or hasattr(kind, "__arrow_c_array__"):
+        return ArrowColumn
+    if issubclass(kind, Sequence | Iterator) and not issubclass(kind, str | bytes | bytearray | memoryview):
+        return Column
+    raise TypeError(
+        f"a column must be a list of strings, or a NumPy, pandas, Polars or Arrow column, not {kind.__name__}"
+    )
+
+
+@cache
+def nanoarrow() -> Any:
+    return import_module("nanoarrow")
+
+
+@cache
+def schema_of(kind: str) -> Any:
+    return nanoarrow().c_schema(getattr(nanoarrow(), kind)())
 
 
 def arrow_rows(array: Any) -> Rows:
