@@ -49,14 +49,16 @@ def routed() -> Table:
     return table
 
 
+def sieve_jobs() -> Iterator[tuple[str, list[bytes], str]]:
+    yield "4,000 words of 4 letters and up", workloads.words(4_000, 4), "english"
+    yield "10,000 words of 4 letters and up", workloads.words(10_000, 4), "english"
+    yield "4,000 signatures of 16 to 64 bytes", workloads.signatures(4_000), "binary"
+    yield "4,000 20-mers", workloads.kmers(4_000, 20), "dna"
+
+
 def sieve_candidates() -> Table:
     table = Table("fpga-candidates", ["Patterns", "Text", "Matches", "Candidates", "Share of bytes", "Bytes a clock"])
-    for description, patterns, text_name in (
-        ("4,000 words of 4 letters and up", workloads.words(4_000, 4), "english"),
-        ("10,000 words of 4 letters and up", workloads.words(10_000, 4), "english"),
-        ("4,000 signatures of 16 to 64 bytes", workloads.signatures(4_000), "binary"),
-        ("4,000 20-mers", workloads.kmers(4_000, 20), "dna"),
-    ):
+    for description, patterns, text_name in sieve_jobs():
         text = workloads.haystack(text_name).read_bytes()[SAMPLE]
         result = simulate(SieveCore(), patterns, text)
         if result.matches != Matcher(patterns).find_all(text).tolist():

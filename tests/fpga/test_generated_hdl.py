@@ -7,7 +7,7 @@ import shutil
 import pytest
 from fpga.cases import WILDCARD, occurrences, slid, text_around
 
-from hayrake.fpga import BusCore, SieveCore, StreamCore, confirm, generate
+from hayrake.fpga import BusCore, Confirmer, SieveCore, StreamCore, generate
 
 needs_icarus = pytest.mark.skipif(not shutil.which("iverilog"), reason="Icarus Verilog (iverilog) is not installed")
 needs_ghdl = pytest.mark.skipif(not shutil.which("ghdl"), reason="GHDL (ghdl) is not installed")
@@ -50,5 +50,5 @@ def test_stream(ask, width):
 def test_sieve(ask):
     patterns = [b"needle", b"\0\1\2\3", b"in a haystack"]
     for text, pairs in ask(SieveCore(address_bits=8), ".v", "axi_client", patterns):
-        assert confirm(patterns, text, [end for end, _ in pairs]) == occurrences(patterns, text)
+        assert Confirmer(patterns).confirm(text, [end for end, _ in pairs]).tolist() == occurrences(patterns, text)
         assert len(pairs) <= len(text) // 4

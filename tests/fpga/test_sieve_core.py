@@ -1,10 +1,13 @@
 import random
+from array import array
+from functools import partial
 
+import numpy as np
 import pytest
 from fpga.cases import NEIGHBOURS, occurrences, slid, stalls, text_around, word
 
 from hayrake import Matcher
-from hayrake.fpga import SieveCore, confirm, simulate
+from hayrake.fpga import Confirmer, SieveCore, simulate
 from hayrake.fpga.circuits.sieve import PIECE_LENGTHS, choose_pieces, table_addresses
 from hayrake.fpga.testbench import run_scanner
 
@@ -26,7 +29,10 @@ def check(jobs, offered=1.0, accepted=1.0):
         for text in texts:
             candidates = [end for end, _ in next(frames).hits]
             assert candidates == modelled_candidates(SMALL, image, text), (patterns, text)
-            assert confirm(patterns, text, candidates) == occurrences(patterns, text), (patterns, text)
+            assert Confirmer(patterns).confirm(text, candidates).tolist() == occurrences(patterns, text), (
+                patterns,
+                text,
+            )
 
 
 def test_every_alignment_of_every_piece_length_and_short_texts():
@@ -63,4 +69,22 @@ def test_a_piece_avoids_what_the_patterns_share():
 
 
 def test_the_host_searches_only_around_candidates():
-    assert confirm([b"abcd"], b"abcd....abcd", [12]) == [(8, 12, 0)]
+    assert Confirmer([b"abcd"]).confirm(b"abcd....abcd", [12]).tolist() == [(8, 12, 0)]
+
+
+@pytest.mark.parametrize("form", [iter, np.array, partial(np.array, dtype=np.uint32), partial(array, "q")])
+def test_the_host_confirms_many_batches_of_candidates(form):
+    rng = random.Random(1)
+    patterns = [bytes(rng.choices(b"abc", k=length)) for length in (4, 5, 7, 8, 9, 30)]
+    text = b"".join(rng.choice([*patterns, b"." * 90]) for _ in range(40_000))
+    pieces = choose_pieces(patterns)
+    expected = occurrences(patterns, text)
+    candidates = sorted({0, len(text), *(start + pieces[pattern].stop for start, _, pattern in expected)})
+    assert Confirmer(patterns).confirm(text, form(candidates)).tolist() == expected
+    assert Confirmer(patterns).confirm(text, form([])).tolist() == []
+
+
+@pytest.mark.parametrize("candidates", [[8, 4], [4, 9], [4, -1]])
+def test_candidates_out_of_order_or_outside_the_text_are_refused(candidates):
+    with pytest.raises(ValueError, match=f"candidate 1 is {candidates[1]}, but must be from {candidates[0]} to 8"):
+        Confirmer([b"abcd"]).confirm(b"abcdabcd", candidates)

@@ -7,7 +7,7 @@ from typing import ClassVar, TextIO
 
 from amaranth.lib.wiring import Component
 
-from hayrake.fpga.candidates import Row, confirm
+from hayrake.fpga.candidates import Confirmer
 from hayrake.fpga.circuits import bus, sieve, stream
 from hayrake.fpga.testbench import run_bus, run_scanner
 
@@ -24,7 +24,7 @@ class Simulation:
     `scanned` counts the bytes searched: `bus` stops at its first match. Only `sieve` has `candidates`.
     """
 
-    matches: list[Row]
+    matches: list[tuple[int, int, int]]
     cycles: int
     scanned: int
     candidates: int | None = None
@@ -170,7 +170,8 @@ class SieveCore(Core):
     def run(self, patterns: Sequence[bytes], image: list[int], haystack: bytes, vcd: TextIO | None) -> Simulation:
         [frame] = run_scanner(self.circuit(), [(image, [haystack])], vcd=vcd)
         ends = [end for end, _ in frame.hits]
-        return Simulation(confirm(patterns, haystack, ends), frame.cycles, len(haystack), len(ends))
+        matches = Confirmer(patterns).confirm(haystack, ends).tolist()
+        return Simulation(matches, frame.cycles, len(haystack), len(ends))
 
 
 def make_core(name: str, *, width: int | None = None, patterns: Sequence[bytes] = ()) -> Core:
