@@ -79,7 +79,7 @@ def check_list(data):
     """The first byte chooses the flags, and the rest is the file."""
     from hayrake.cli.commands import COMMANDS
     from hayrake.cli.parsing import parse
-    from hayrake.cli.patterns import Recipe
+    from hayrake.cli.recipe import Recipe
 
     flags, text = LIST_FLAGS[sum(data[:1]) % len(LIST_FLAGS)], data[1:]
     with file_of(text) as path:

@@ -16,11 +16,12 @@ from hayrake.cli.commands import ENCODING, MATCHING, PATTERNS
 from hayrake.cli.console import UsageError, complain
 from hayrake.cli.manual import add_flags, complete_with_files
 from hayrake.cli.parsing import Flag, Settings, byte_size, natural
-from hayrake.cli.patterns import Recipe, checked_options, given_options
+from hayrake.cli.recipe import Recipe, checked_options, given_options
 from hayrake.cli.session import pattern_files, refuse_to_overwrite
-from hayrake.jobs.decoding import Contents, Decoding, as_file, open_input
+from hayrake.jobs.decoding import Contents, Decoding, open_input
 from hayrake.matcher import Matcher
 from hayrake.options import ALGORITHMS, CLASSICAL_ALGORITHMS, MOST_PATTERNS, MOST_THREADS, default_threads
+from hayrake.sources.files import as_file
 from hayrake.sources.sequences import read_records, sequence_format
 
 GENERATED_DICTIONARY_SIZES = [1, 100, 10_000]

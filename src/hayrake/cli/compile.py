@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from hayrake.cli.console import UsageError
 from hayrake.cli.parsing import Settings
-from hayrake.cli.patterns import Recipe
+from hayrake.cli.recipe import Recipe
 from hayrake.cli.session import pattern_files, refuse_to_overwrite
 
 

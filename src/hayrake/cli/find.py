@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hayrake.cli.console import UsageError
-from hayrake.cli.patterns import Recipe
+from hayrake.cli.recipe import Recipe
 from hayrake.cli.session import Session
 from hayrake.cli.table import FIELDS, TablePrinter
 from hayrake.jobs.job import Task

@@ -11,7 +11,7 @@ from hayrake.cli.commands import MATCHING, PATTERNS
 from hayrake.cli.find import chosen_fields
 from hayrake.cli.manual import add_flags
 from hayrake.cli.parsing import Settings
-from hayrake.cli.patterns import Recipe
+from hayrake.cli.recipe import Recipe
 from hayrake.cli.session import Session, pattern_files, refuse_to_overwrite
 from hayrake.cli.table import TablePrinter
 from hayrake.jobs.decoding import Contents, Decoding, open_input

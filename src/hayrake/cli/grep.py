@@ -6,11 +6,11 @@ import os
 
 from hayrake.cli.console import NOT_FOUND, UsageError, wants_colour
 from hayrake.cli.lines import LinePrinter
-from hayrake.cli.patterns import Recipe
+from hayrake.cli.recipe import Recipe
 from hayrake.cli.session import Session, pattern_files
 from hayrake.jobs.job import Task
+from hayrake.jobs.line_rules import FIELD_BREAK, UNLIMITED, LineRules
 from hayrake.jobs.lines import LineSearcher
-from hayrake.jobs.selection import FIELD_BREAK, UNLIMITED, LineRules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

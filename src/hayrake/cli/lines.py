@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
     from hayrake.cli.grep import LineStyle
     from hayrake.cli.session import Session
-    from hayrake.jobs.selection import LineRules
+    from hayrake.jobs.line_rules import LineRules
 
 # What GREP_COLORS calls the things that have a colour.
 COLOURED = ("ms", "mc", "fn", "ln", "bn", "se")

@@ -12,7 +12,7 @@ from hayrake.base.memory import borrow
 from hayrake.base.strings import Strings, pack
 from hayrake.cli.console import ERROR, complain
 from hayrake.cli.parsing import Settings
-from hayrake.cli.patterns import differ_only_in_threads
+from hayrake.cli.recipe import differ_only_in_threads
 from hayrake.cluster.post import MPI, ClusterError, Post
 from hayrake.cluster.ranks import Master, Worker, reason
 from hayrake.matcher import Matcher

@@ -1,20 +1,15 @@
-"""From the command line to a Matcher: patterns typed, listed, tabled or saved, and the options."""
+"""`Patterns`: those that are typed on the command line, or read from the lists and tables that it names."""
 
 from __future__ import annotations
 
 import os
 
-from hayrake.cli.commands import MATCHING
 from hayrake.cli.console import UsageError, complain
 from hayrake.cli.lists import StringsBuilder
 from hayrake.jobs.decoding import Contents, Decoding, open_input
-from hayrake.matcher import Matcher
-from hayrake.options import Options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from hayrake.base.strings import Strings
     from hayrake.cli.parsing import Settings
 
@@ -59,11 +54,11 @@ class Patterns:
         text = read_text(path, name, self.settings)
         first = len(self.patterns)
         if self.settings.pattern_column:
-            from hayrake.cli.tables import read_table
+            from hayrake.cli.labelled import read_table
 
             self.add_labelled(*read_table(text, name, self.settings.pattern_column, self.settings.label_column))
         elif self.settings.dna and text.removeprefix(b"\xef\xbb\xbf").lstrip()[:1] in (b">", b"@"):
-            from hayrake.cli.tables import read_sequences
+            from hayrake.cli.labelled import read_sequences
 
             self.add_labelled(*read_sequences(text, name))
         else:
@@ -159,70 +154,3 @@ def read_text(path: str, name: str, settings: Settings) -> bytes:
         f"{name}, line {line}: this is not UTF-8 text{cause}. Name its encoding (cp1252 or utf-16-le, say) "
         "with --pattern-encoding, or with --encoding if the inputs share it. For binary patterns, use --hex"
     )
-
-
-def given_options(settings: Settings) -> dict[str, Any]:
-    """The Matcher options that were typed."""
-    options = {flag.name: value for flag in MATCHING if (value := getattr(settings, flag.name)) is not None}
-    if "word_rule" in options or "extra_word_chars" in options:
-        options["whole_words"] = True
-    return options
-
-
-class Recipe:
-    """All that a matcher is built from, or else the `saved` one itself. `defaults` are the command's own."""
-
-    def __init__(self, settings: Settings, **defaults: Any) -> None:
-        given = given_options(settings)
-        self.saved: Matcher | None = None
-        self.patterns: Patterns | None = None
-        if settings.matcher is None:
-            self.patterns = Patterns(settings)
-            self.strings, self.labels = self.patterns.strings, self.patterns.labels
-            self.has_empty = self.patterns.has_empty
-            self.options = checked_options(defaults | given)
-            return
-        if settings.sources or settings.pattern_column or settings.label_column:
-            raise UsageError("--matcher brings its own patterns, so it cannot go with -e, -f or their columns")
-        saved = Matcher.load(settings.matcher)
-        self.strings, self.labels, self.has_empty = saved._patterns, saved._labels, False
-        kept = vars(saved._options) | {"threads": None}
-        self.options = checked_options(
-            kept | ({} if kept["whole_words"] or "whole_words" not in given else defaults) | given
-        )
-        self.saved = saved
-
-    def without_empty(self) -> Recipe:
-        """For the commands that report matches, to which the empty pattern means nothing."""
-        if self.has_empty:
-            raise UsageError("a pattern is empty, and would match everywhere")
-        return self
-
-    def build(self) -> Matcher:
-        """Flags that differ from a saved matcher's options are obeyed, at the cost of building it again."""
-        if self.saved and differ_only_in_threads(self.options, self.saved._options):
-            return self.saved._tuned(self.options.threads)
-        try:
-            return Matcher.__new__(Matcher)._assemble(self.strings, self.labels, self.options, {})
-        except (ValueError, TypeError) as error:
-            raise ValueError(as_flags(self.patterns.locate(str(error)) if self.patterns else str(error))) from None
-
-
-def differ_only_in_threads(one: Options, other: Options) -> bool:
-    return vars(one) | {"threads": None} == vars(other) | {"threads": None}
-
-
-def checked_options(options: dict[str, Any]) -> Options:
-    try:
-        return Options(**options)
-    except (ValueError, TypeError) as error:
-        raise UsageError(as_flags(str(error))) from None
-
-
-def as_flags(message: str) -> str:
-    """The library's message, with its options spelled as they are typed here."""
-    for flag in MATCHING:
-        message = message.replace(f"{flag.name}=True", f"--{flag.long}")
-        if "_" in flag.name or message.startswith(f"{flag.name} must"):
-            message = message.replace(flag.name, f"--{flag.long}")
-    return message

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 
 from hayrake.base.strings import pack
 from hayrake.cli.console import UsageError
-from hayrake.cli.patterns import Recipe
+from hayrake.cli.recipe import Recipe
 from hayrake.cli.session import Session, pattern_files
 from hayrake.jobs.decoding import Contents, describe, open_input
 from hayrake.scan.seam import Seam

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from hayrake.jobs.decoding import as_file
-from hayrake.jobs.selection import FIELD_BREAK
+from hayrake.jobs.line_rules import FIELD_BREAK
 from hayrake.jobs.sequences import as_lines
+from hayrake.sources.files import as_file
 from hayrake.sources.sequences import read_records
 
 TYPE_CHECKING = False

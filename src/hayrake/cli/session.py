@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from hayrake.cli.parsing import Settings
-    from hayrake.cli.patterns import Recipe
     from hayrake.cli.progress import Progress
+    from hayrake.cli.recipe import Recipe
     from hayrake.jobs.job import Task
     from hayrake.jobs.receiver import Receiver
     from hayrake.jobs.walk import Input

@@ -10,9 +10,10 @@ import io
 import os
 import stat
 import time
+from itertools import chain
 
 from hayrake.sources.archives import MAGIC, MAGIC_SIZE, compression_of, decompressed_pieces
-from hayrake.sources.files import read_pieces
+from hayrake.sources.files import as_file, read_pieces
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -82,14 +83,8 @@ class Contents:
             head += block
             if len(head) >= MAGIC_SIZE or b"\n" in head:
                 break
-        self.blocks = preceded(head, self.blocks)
+        self.blocks = chain([head] if head else [], self.blocks)
         return head
-
-
-def preceded(head: bytes, blocks: Iterable[bytes]) -> Iterator[bytes]:
-    if head:
-        yield head
-    yield from blocks
 
 
 def arriving(file: Any, size: int) -> Iterator[bytes]:
@@ -126,25 +121,6 @@ def transcoded(blocks: Iterable[bytes], encoding: str, name: str, exact: bool) -
     except UnicodeError as error:
         reason = getattr(error, "reason", error)
         raise ValueError(f"{name}: this is not {encoding} ({reason}): name its encoding with --encoding") from None
-
-
-class BlockFile(io.RawIOBase):
-    def __init__(self, blocks: Iterable[bytes]) -> None:
-        self.blocks, self.rest = filter(None, blocks), memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        self.rest = self.rest or memoryview(next(self.blocks, b""))
-        size = min(len(buffer), len(self.rest))
-        buffer[:size], self.rest = self.rest[:size], self.rest[size:]
-        return size
-
-
-def as_file(blocks: Iterable[bytes]) -> Any:
-    """For libraries that want a binary file."""
-    return io.BufferedReader(BlockFile(blocks), 128 << 10)
 
 
 def describe(error: OSError | ValueError, name: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from time import monotonic
 
 from hayrake.jobs.plan import SMALLEST_PIECE, Piece, Plan
@@ -78,8 +79,6 @@ class Job:
         self.receiver.finish()
 
     def run_on_threads(self, threads: int, first: Piece, others: Iterator[Piece | None]) -> None:
-        from itertools import chain
-
         from hayrake.jobs.crew import Crew
 
         crew = Crew(lambda: self.task.new_reader(self.matcher), threads)

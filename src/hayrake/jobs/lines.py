@@ -28,7 +28,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from hayrake.jobs.selection import LineRules
+    from hayrake.jobs.line_rules import LineRules
 
 
 @cfunc

@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import stat
+from itertools import chain
 
 from hayrake.jobs.decoding import BLOCK_SIZE, describe, open_input
 from hayrake.jobs.streams import stream_steps
@@ -91,8 +92,6 @@ class Plan:
 
     def look_ahead(self) -> None:
         """Learn the size of the job, unless it has very many inputs."""
-        from itertools import chain
-
         inputs, first, count = iter(self.inputs), [], 0
         for path, status in inputs:
             first.append((path, status))

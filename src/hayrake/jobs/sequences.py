@@ -6,8 +6,8 @@ from bisect import bisect_left, bisect_right
 from codecs import BOM_UTF8
 from itertools import islice, tee
 
-from hayrake.jobs.decoding import as_file
-from hayrake.jobs.selection import FIELD_BREAK
+from hayrake.jobs.line_rules import FIELD_BREAK
+from hayrake.sources.files import as_file
 from hayrake.sources.sequences import read_records
 
 TYPE_CHECKING = False

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import io
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -25,30 +23,6 @@ PIECE_SIZE = 256 << 10  # still in the second-level cache when it is searched
 def compression_of(head: bytes) -> str | None:
     """The format of a file that begins so, as xopen names it. Names lie, so only the content counts."""
     return next((name for magic, name in MAGIC.items() if head.startswith(magic)), None)
-
-
-class Rewound(io.RawIOBase):
-    """A pipe, with the bytes that were read from it put back."""
-
-    def __init__(self, head: bytes, rest: io.BufferedReader) -> None:
-        self.head, self.rest = io.BytesIO(head), rest
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        return self.head.readinto(buffer) or io.BytesIO(self.rest.read1(len(buffer))).readinto(buffer)
-
-
-def sniff(file: io.BufferedReader) -> tuple[str | None, io.BufferedReader]:
-    """The file's compression, and the file to read from now. A pipe is waited for only while it may be an archive."""
-    head = file.peek(MAGIC_SIZE)
-    if not 0 < len(head) < MAGIC_SIZE:
-        return compression_of(head), file
-    head = b""
-    while any(magic.startswith(head) for magic in MAGIC) and (byte := file.read(1)):
-        head += byte
-    return compression_of(head), io.BufferedReader(Rewound(head, file))
 
 
 def decompressed_pieces(file: BinaryIO, compression: str, name: str, size: int = PIECE_SIZE) -> Iterator[bytes]:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import io
 import os
 import stat
+from itertools import chain
 
 from hayrake.scan.seam import Seam
 from hayrake.scan.source import in_file
-from hayrake.sources.archives import PIECE_SIZE, decompressed_pieces, sniff
+from hayrake.sources.archives import MAGIC, MAGIC_SIZE, PIECE_SIZE, compression_of, decompressed_pieces
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 
 SHARED_PIECE_SIZE = 2 << 20  # enough work for threads to share
+NOT_BINARY = "a file to search must be opened in binary mode, with 'rb'"
 
 
 def read_pieces(file: BinaryIO, size: int = PIECE_SIZE) -> Iterator[bytes]:
@@ -33,10 +35,40 @@ def read_pieces(file: BinaryIO, size: int = PIECE_SIZE) -> Iterator[bytes]:
         if piece is None:
             raise BlockingIOError("cannot search a file that is in non-blocking mode")
         if isinstance(piece, str):
-            raise TypeError("a file to search must be opened in binary mode, with 'rb'")
+            raise TypeError(NOT_BINARY)
         if not piece:
             return
         yield piece
+
+
+class PieceFile(io.RawIOBase):
+    def __init__(self, pieces: Iterable[bytes]) -> None:
+        self.pieces, self.rest = filter(None, pieces), memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        self.rest = self.rest or memoryview(next(self.pieces, b""))
+        size = min(len(buffer), len(self.rest))
+        buffer[:size], self.rest = self.rest[:size], self.rest[size:]
+        return size
+
+
+def as_file(pieces: Iterable[bytes]) -> Any:
+    """The reverse of `read_pieces`, for libraries that want a binary file."""
+    return io.BufferedReader(PieceFile(pieces), 128 << 10)
+
+
+def sniff(file: io.BufferedReader) -> tuple[str | None, io.BufferedReader]:
+    """The file's compression, and the file to read from now. A pipe is waited for only while it may be an archive."""
+    head = file.peek(MAGIC_SIZE)
+    if not 0 < len(head) < MAGIC_SIZE:
+        return compression_of(head), file
+    head = b""
+    while any(magic.startswith(head) for magic in MAGIC) and (byte := file.read(1)):
+        head += byte
+    return compression_of(head), as_file(chain([head], read_pieces(file)))
 
 
 def joined(scanner: Scanner, pieces: Iterable[bytes], prompt: bool = False) -> Iterator[Source]:
@@ -53,7 +85,7 @@ def file_sources(scanner: Scanner, haystack: Any, in_memory_only: bool = False) 
     """
     size = PIECE_SIZE if scanner.threads == 1 else SHARED_PIECE_SIZE
     if isinstance(haystack, io.TextIOBase):  # whose `read` might fail first, on a byte that it cannot decode
-        raise TypeError("a file to search must be opened in binary mode, with 'rb'")
+        raise TypeError(NOT_BINARY)
     if not isinstance(haystack, os.PathLike):
         yield from plain_sources(scanner, haystack, size, in_memory_only)
         return
