@@ -13,9 +13,9 @@ from cython.cimports.hayrake.base.types import Size
 from cython.cimports.hayrake.mapped import MappedFile, check
 from cython.cimports.hayrake.replacing import Replacer
 from cython.cimports.hayrake.scan.layout import COUNT, EVERY, LONGEST
-from cython.cimports.hayrake.scan.matches import Matches, new_matches
+from cython.cimports.hayrake.scan.matches import Matches
 from cython.cimports.hayrake.scan.scanner import SMALL, Scanner
-from cython.cimports.hayrake.scan.sinks import Collector, Sink, Tally, open_sink, want_of
+from cython.cimports.hayrake.scan.sinks import Collector, Sink, Tally, open_collector, open_sink, want_of
 from cython.cimports.hayrake.scan.source import Source, in_memory
 from cython.cimports.hayrake.stream import new_stream
 
@@ -94,7 +94,6 @@ algorithm='auto', threads=None)\n--\n\nFinds many literal patterns at once.
     _replace_want = cython.declare(cython.int, visibility="readonly")
     _file: MappedFile | None
     _idle_sink: Collector | None
-    _no_matches: Matches | None
     _replacer: Replacer | None
     _pattern_tuple: tuple[Any, ...]
     _label_tuple: tuple[Any, ...]
@@ -358,22 +357,17 @@ algorithm='auto', threads=None)\n--\n\nFinds many literal patterns at once.
 
     @cfunc
     def new_collector(self, want: cython.int) -> Collector:
-        sink: Collector = Collector.__new__(Collector)
-        open_sink(sink, want)
-        sink.matches = new_matches(self._scanner.finder.has_distances, self._scanner.finder.has_strands)
-        return sink
+        return open_collector(Collector.__new__(Collector), want, self._scanner.finder)
 
     @cython.final
     @cfunc
     def collect(self, haystack: object, limit: Size) -> Matches:
-        """A sink and its columns would be most of the cost of a short search, so they are kept until they are used."""
+        """Making a sink would be much of the cost of a short search, so one is kept."""
         sink = self.new_collector(self._want) if self._idle_sink is None else self._idle_sink
-        if self._no_matches is None:
-            self._no_matches = sink.drain()
         self._idle_sink = None
         open_sink(sink, self._want).limit = limit
         self.run(haystack, sink)
-        matches = sink.drain() if sink.total else self._no_matches
+        matches = sink.drain()
         self._idle_sink = sink
         return matches
 

@@ -4,14 +4,12 @@ from hayrake.base.types cimport Size
 from hayrake.mapped cimport MappedFile
 from hayrake.scan.foresight cimport Foresight
 from hayrake.scan.layout cimport Span
-from hayrake.scan.matches cimport Matches
 from hayrake.scan.scanner cimport Scanner
 from hayrake.scan.seam cimport Seam
-from hayrake.scan.sinks cimport Sink
+from hayrake.scan.sinks cimport Collector
 from hayrake.scan.source cimport Source
 
-cdef class Outbox(Sink):
-    cdef Matches matches
+cdef class Outbox(Collector):
     cdef Size foreseen
 
     cdef int take(self, const Span *spans, Size count) except -1 nogil
@@ -25,7 +23,7 @@ cdef class Stream:
     cdef Foresight foresight
     cdef pymutex lock  # the scan gives up the GIL
 
-    cdef Matches search(self, list[Source] sources)
+    cdef int search(self, list[Source] sources) except -1
     cdef int add_foreseen(self, Foresight foresight, Source tail) except -1
 
 cdef Stream new_stream(object matcher, Scanner scanner, int want, MappedFile file)

@@ -8,12 +8,11 @@ from cython import pointer
 from cython.cimports.hayrake.base.types import Size
 from cython.cimports.hayrake.mapped import MappedFile, check
 from cython.cimports.hayrake.scan.exact import ExactFinder
-from cython.cimports.hayrake.scan.foresight import SHORT_KEY, Foresight, new_foresight
+from cython.cimports.hayrake.scan.foresight import Foresight, new_foresight
 from cython.cimports.hayrake.scan.layout import Span
-from cython.cimports.hayrake.scan.matches import Matches, new_matches
 from cython.cimports.hayrake.scan.scanner import Scanner
 from cython.cimports.hayrake.scan.seam import Seam
-from cython.cimports.hayrake.scan.sinks import Sink, open_sink
+from cython.cimports.hayrake.scan.sinks import Collector, open_collector
 from cython.cimports.hayrake.scan.source import Source
 
 TYPE_CHECKING = False
@@ -21,10 +20,12 @@ if TYPE_CHECKING:
     import hayrake
     from hayrake.typing import Text
 
+LONG_KEY = cython.declare(Size, 500)  # bytes
+
 
 @cython.final
 @cython.cclass
-class Outbox(Sink):
+class Outbox(Collector):
     """Keeps the matches, but for the next `foreseen` ones, which went out before the scan came to them."""
 
     def take(self, spans: pointer[cython.const[Span]], count: Size) -> cython.int:
@@ -56,7 +57,7 @@ class Stream:
                 raise TypeError(f"a chunk must be str or bytes-like, not {type(chunk).__name__}")
             sources = seam.split(chunk)
             self.seam = None  # an interrupted search leaves a gap, so it must close the stream
-            matches = self.search(sources)
+            self.search(sources)
             if sources:
                 tail: Source = sources[len(sources) - 1]
                 seam.hold(tail)
@@ -64,24 +65,23 @@ class Stream:
                 if self.foresight is not None and tail.start < tail.stop:
                     self.add_foreseen(self.foresight, tail)
             self.seam = seam
-            return matches
+            return self.outbox.drain()
 
     def close(self) -> hayrake.Matches:
         """End the stream, and return the matches that were held back."""
         with self.lock:
             check(self.file)
             seam, self.seam = self.seam, None
-            return self.search([] if seam is None else [seam.finish()])
+            self.search([] if seam is None else [seam.finish()])
+            return self.outbox.drain()
 
     def __repr__(self) -> str:
         return f"<{'closed ' if self.seam is None else ''}Stream of {self.matcher!r}>"
 
-    def search(self, sources: list[Source]) -> Matches:
-        self.outbox.matches = new_matches(self.scanner.finder.has_distances, self.scanner.finder.has_strands)
+    def search(self, sources: list[Source]) -> cython.int:
         for source in sources:
             self.scanner.scan(source, self.outbox)
-        check(self.file)
-        return self.outbox.matches
+        return check(self.file)
 
     def add_foreseen(self, foresight: Foresight, tail: Source) -> cython.int:
         certain = foresight.foresee(tail, self.outbox)
@@ -94,8 +94,8 @@ class Stream:
 def new_stream(matcher: object, scanner: Scanner, want: cython.int, file: MappedFile | None) -> Stream:
     stream: Stream = Stream.__new__(Stream)
     stream.matcher, stream.scanner, stream.file, stream.outbox = matcher, scanner, file, Outbox.__new__(Outbox)
-    open_sink(stream.outbox, want)
+    open_collector(stream.outbox, want, scanner.finder)
     stream.foresight = new_foresight(scanner) if isinstance(scanner.finder, ExactFinder) else None
     # Foresight searches all that is held back at every chunk, which is cheaper than trimming it unless it is long.
-    stream.seam = Seam(scanner, stream.foresight is None or stream.foresight.finder.dictionary.longest > SHORT_KEY)
+    stream.seam = Seam(scanner, stream.foresight is None or stream.foresight.finder.dictionary.longest > LONG_KEY)
     return stream

@@ -49,10 +49,10 @@ def test_feed_gives_each_match_as_soon_as_it_is_certain(kind, word_rule):
         alphabet = rng.choice(["ab", "a b", "a.", "a海 ", "kK\u212a "])
         options["ignore_case"] = "k" in alphabet
         patterns = [
-            "".join(rng.choices(alphabet, k=rng.randint(1, rng.choice([4, 8])))) for _ in range(rng.randint(1, 4))
+            "".join(rng.choices(alphabet, k=rng.randint(1, rng.choice([4, 4, 16])))) for _ in range(rng.randint(1, 4))
         ]
         text = "".join(rng.choices([*patterns, *alphabet], k=6))
-        matcher, given = Matcher(patterns + rng.choice([[], ["#" * 200]]), **options), []
+        matcher, given = Matcher(patterns + rng.choice([[], ["#" * 600]]), **options), []
         stream, binary = matcher.stream(), matcher.stream()
         for size, character in enumerate(text, 1):
             given += (fresh := stream.feed(character))
@@ -112,3 +112,14 @@ def test_threads_that_share_a_stream_take_turns():
     with ThreadPoolExecutor(4) as pool:
         starts = [start for matches in pool.map(stream.feed, [b"ab" * 5000] * 40) for start in matches.starts]
     assert sorted(starts) == list(range(0, 400_000, 2))
+
+
+@pytest.mark.parametrize("longest", [40, 600])
+def test_nested_patterns_are_given_as_soon_as_they_are_certain(longest):
+    patterns, stream_text = ["a" * length for length in range(1, 30)] + ["a" * longest + "b"], "a" * 35 + "c" + "a" * 25
+    stream, given = Matcher(patterns).stream(), []
+    for size in range(1, len(stream_text) + 1, 6):
+        given += stream.feed(stream_text[max(size - 6, 0) : size])
+        everything = oracle.find_all(patterns, stream_text[:size])
+        run_start = stream_text.rfind("c", 0, size) + 1  # where the longest pattern may yet begin
+        assert given == [match for match in everything if match[0] <= run_start]

@@ -19,6 +19,7 @@ from cython.cimports.hayrake.engines.dictionary import Dictionary
 from cython.cimports.hayrake.engines.layout import NO_KEY, Hit
 from cython.cimports.hayrake.engines.records import Branch, Subtree, Trace
 from cython.cimports.hayrake.engines.streams import mark_flags
+from cython.cimports.hayrake.simd.text import common_length
 from cython.cimports.libc.string import memcpy
 
 # No byte this close to a root is skipped: most walks fail here, and a branch is cheaper than a key's text.
@@ -109,13 +110,8 @@ def confirm(dictionary: Dictionary, key: i32, text: Bytes) -> i32:
     """The longest key at `text` among `key` and its prefixes."""
     pattern: Bytes = dictionary.text + dictionary.bounds[key]
     length: Size = dictionary.bounds[key + 1] - dictionary.bounds[key]
-    common: Size = 0
-    while common < length:
-        different: u64 = v.o_nonzero(v.o_load(pattern + common) ^ v.o_load(text + common))
-        common += lowest_bit(different) if different else v.OCTETS
-        if different:
-            break
-    return key if common >= length else dictionary.prefix_within(key, common)
+    common: Size = common_length(pattern, text, length)
+    return key if common == length else dictionary.prefix_within(key, common)
 
 
 @cfunc

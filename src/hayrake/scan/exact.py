@@ -68,10 +68,7 @@ class ExactFinder(Finder):
             if bounds[key + 1] - bounds[key] > after:
                 key = self.dictionary.prefix_within(key, after)
             if self.words is not None and key != NO_KEY:
-                opens: cython.bint = start > 0 and not chunk.rows and chunk.text[start - 1] | chunk.text[start] < 128
-                if not opens and not self.words.opens(
-                    chunk.text + start, before, after
-                ):  # else drop_mid_word saw to it
+                if not self.words.opens(chunk.text + start, before, after):
                     continue
                 while key != NO_KEY:
                     length: Size = bounds[key + 1] - bounds[key]
@@ -134,9 +131,11 @@ class ExactFinder(Finder):
     def first_undecided(self, chunk: Chunk) -> Size:
         """The first start from which the text so far could grow into a key, or is one that awaits its word test."""
         dot: cython.bint = self.words is not None and self.words.dot_joins and chunk.text[chunk.length - 1] == 46
-        for start in range(chunk.starts):
+        start = self.prospects.skip(chunk.text, 0, chunk.length)
+        while start < chunk.starts:
             if self.prospects.in_doubt(chunk.text + start, chunk.length - start, self.words is not None, dot, ANY_KEY):
                 return start
+            start = self.prospects.skip(chunk.text, start + 1, chunk.length)
         return chunk.starts
 
     def describe(self) -> str:

@@ -6,8 +6,6 @@ from hayrake.scan.scanner cimport Scanner
 from hayrake.scan.sinks cimport Sink
 from hayrake.scan.source cimport Source
 
-cdef Size SHORT_KEY  # bytes
-
 cdef class Foresight(Sink):
     cdef Scanner scanner
     cdef ExactFinder finder

@@ -18,7 +18,7 @@ from cython.cimports.hayrake.scan.scanner import Scanner
 from cython.cimports.hayrake.scan.sinks import Sink, open_sink
 from cython.cimports.hayrake.scan.source import Source
 
-SHORT_KEY = 100
+MANY = cython.declare(Size, 100)  # matches
 
 
 @cython.final
@@ -40,14 +40,16 @@ class Foresight(Sink):
         growth: Size = 4 if tail.width or self.finder.rule.folder is not None else 1
         if (stop - start) * growth < self.finder.dictionary.shortest and not sink.undecided:
             return 0
-        # Nothing after the first open start can count, and long nested patterns may have very many matches there.
-        if sink.want == EVERY and self.finder.dictionary.longest > SHORT_KEY:
+        open_sink(self, sink.want)
+        self.barrier, self.undecided, self.candidate, self.spans.size = sink.barrier, sink.undecided, sink.candidate, 0
+        self.limit = MANY if sink.want == EVERY else self.limit
+        self.scanner.scan(tail, self)
+        if tail.start < tail.stop:  # nested patterns may have very many more, but none past an open start can count
             self.look_at_end(tail, start, stop)
             if self.any_open(0, end):
                 tail.stop = self.chunk.unit_at(self.position) + 1
-        open_sink(self, sink.want)
-        self.barrier, self.undecided, self.candidate, self.spans.size = sink.barrier, sink.undecided, sink.candidate, 0
-        self.scanner.scan(tail, self)
+            self.limit = 1 << 62
+            self.scanner.scan(tail, self)
         spans = cython.cast(pointer[Span], self.spans.data)
         count: Size = self.spans.size // cython.sizeof(Span)
         if count:
@@ -83,7 +85,7 @@ class Foresight(Sink):
         return self.origin + self.chunk.unit_at(self.position)
 
     def any_open(self, first: i64, stop: i64) -> cython.bint:
-        """Move `position` on to the first open start between these offsets, or else to `stop`."""
+        """Move `position` on to the first open start between these offsets, or else to `stop` or past it."""
         while self.position < self.chunk.starts:
             if not self.chunk.rule.unicode or self.chunk.text[self.position] & 0xC0 != 0x80:
                 offset: i64 = self.offset()
@@ -91,7 +93,7 @@ class Foresight(Sink):
                     break
                 if offset >= first and self.is_open(ANY_KEY):
                     return True
-            self.position += 1
+            self.position = self.finder.prospects.skip(self.chunk.text, self.position + 1, self.chunk.length)
         return False
 
     def is_open(self, rival: Size) -> cython.bint:

@@ -8,6 +8,7 @@ cdef class Prospects:
     cdef u8 *reaches
     cdef int shift
 
+    cdef Size skip(self, Bytes text, Size start, Size length) noexcept nogil
     cdef bint in_doubt(self, Bytes text, Size length, bint at_end, bint at_dot, Size rival) noexcept nogil
     cdef bint begins_key(self, Bytes text, Size length, bint equal, bint longer, Size rival) noexcept nogil
     cdef Size rank(self, Bytes text, Size length) noexcept nogil

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cython
 from cython import cfunc, exceptval, inline, nogil, pointer
 from cython.cimports.hayrake.base.memory import zeros
-from cython.cimports.hayrake.base.types import Bytes, Size, highest_bit, load32, u8, u32
+from cython.cimports.hayrake.base.types import Bytes, Size, highest_bit, load32, load64, u8, u32, u64
 from cython.cimports.hayrake.engines.dictionary import Dictionary, table
 from cython.cimports.libc.string import memcmp
 
@@ -16,36 +16,44 @@ ANY_KEY = 1 << 32
 @inline
 @nogil
 @exceptval(check=False)
-def slot(text: Bytes, shift: cython.int) -> u32:
-    hashed: u32 = load32(text) * cython.cast(u32, 0x9E3779B1)
-    return hashed >> shift
+def slot(text: Bytes, gram: Size, shift: cython.int) -> u64:
+    """A hash of the first 4 or 12 bytes."""
+    more: u64 = load64(text + 4) if gram > 4 else 0
+    return (load32(text) * cython.cast(u64, 0x9E3779B97F4A7C15) + more * cython.cast(u64, 0xD6E8FEB86659FD93)) >> shift
 
 
 @cython.final
 @cython.cclass
 class Prospects:
-    """`reaches[slot]` is the length, up to 255, of the longest key whose first four bytes hash to the slot."""
+    """`reaches[slot]` is the length, up to 255, of the longest key whose first bytes hash to the slot."""
 
     def __init__(self, dictionary: Dictionary) -> None:
-        bits: cython.int = min(highest_bit(dictionary.count + 64) + 2, 16)
-        self.dictionary, self.shift = dictionary, 32 - bits
+        bits: cython.int = min(highest_bit(dictionary.count + 64) + 3, 18)
+        self.dictionary, self.shift = dictionary, 64 - bits
         built = "reaches" in dictionary.tables
         if not built:
             dictionary.tables["reaches"] = zeros(1 << bits)
         self.reaches = cython.cast(pointer[u8], table(dictionary.tables, "reaches"))
         for key in range(0 if built else dictionary.patterns.count):
             length: Size = dictionary.bounds[key + 1] - dictionary.bounds[key]
-            if length >= 4:
-                reach = self.reaches + slot(dictionary.text + dictionary.bounds[key], self.shift)
+            for gram in range(4, min(length, 12) + 1, 8):
+                reach = self.reaches + slot(dictionary.text + dictionary.bounds[key], gram, self.shift)
                 reach[0] = max(reach[0], min(length, 255))
+
+    def skip(self, text: Bytes, start: Size, length: Size) -> Size:
+        """Move `start` past those from which no key is long enough to reach the last byte of the text."""
+        while start < length - 4:
+            left: Size = length - start
+            if self.reaches[slot(text + start, 12 if left > 12 else 4, self.shift)] >= min(left - 1, 255):
+                break
+            start += 1
+        return start
 
     def in_doubt(self, text: Bytes, length: Size, at_end: cython.bint, at_dot: cython.bint, rival: Size) -> cython.bint:
         """Whether more text could complete a key below `rival` here, or decide its word test.
 
         That test is still to come for a key that ends with the text if `at_end`, and before its last byte if `at_dot`.
         """
-        if length > 4 and self.reaches[slot(text, self.shift)] < min(length - 1, 255):
-            return False
         if at_dot and length > 1 and self.begins_key(text, length - 1, True, False, rival):
             return True
         return self.begins_key(text, length, at_end, True, rival)

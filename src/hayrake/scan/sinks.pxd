@@ -1,5 +1,6 @@
 from hayrake.base.memory cimport Block
 from hayrake.base.types cimport Size, i64
+from hayrake.scan.finder cimport Finder
 from hayrake.scan.layout cimport Span
 from hayrake.scan.matches cimport Matches
 
@@ -17,8 +18,9 @@ cdef class Sink:
     cdef int take(self, const Span *spans, Size count) except? -1 nogil
 
 cdef class Collector(Sink):
-    cdef Matches matches
+    cdef Matches matches, nothing
 
+    cdef int take(self, const Span *spans, Size count) except? -1 nogil
     cpdef Matches drain(self)
 
 cdef class Tally(Sink):
@@ -26,3 +28,4 @@ cdef class Tally(Sink):
 
 cpdef int want_of(str kind) except -1
 cdef Sink open_sink(Sink sink, int want)
+cdef Collector open_collector(Collector sink, int want, Finder finder)

@@ -10,6 +10,7 @@ import cython
 from cython import cfunc, exceptval, nogil, pointer
 from cython.cimports.hayrake.base.memory import zeros
 from cython.cimports.hayrake.base.types import Size, i64
+from cython.cimports.hayrake.scan.finder import Finder
 from cython.cimports.hayrake.scan.layout import COUNT, EVERY, FIRST, LONGEST, SHORTEST, Span
 from cython.cimports.hayrake.scan.matches import Matches, new_matches
 
@@ -84,30 +85,29 @@ def open_sink(sink: Sink, want: cython.int) -> Sink:
     return sink
 
 
-@cython.final
 @cython.cclass
 class Collector(Sink):
-    """Keeps the matches."""
+    """Keeps the matches. Most short searches find none, and those share one empty result."""
 
-    def __init__(
-        self, want: cython.int, distances: cython.bint, strands: cython.bint, selects: cython.bint = True
-    ) -> None:
-        open_sink(self, want)
-        self.selects &= selects
-        self.matches = new_matches(distances, strands)
-
-    @cfunc
-    @nogil
-    @exceptval(-1)
     def take(self, spans: pointer[cython.const[Span]], count: Size) -> cython.int:
         return self.matches.append(spans, count)
 
     def drain(self) -> Matches:
         """Hand over the matches so far, and start afresh."""
+        self.total = 0
+        if not self.matches.count and self.nothing is not None:
+            return self.nothing
         matches = self.matches
         self.matches = new_matches(matches.distance_column is not None, matches.strand_column is not None)
-        self.total = 0
+        if not matches.count:
+            self.nothing = matches
         return matches
+
+
+def open_collector(sink: Collector, want: cython.int, finder: Finder) -> Collector:
+    open_sink(sink, want)
+    sink.matches = new_matches(finder.has_distances, finder.has_strands)
+    return sink
 
 
 @cython.final

@@ -11,3 +11,4 @@ cdef class WordTest:
     cdef int is_word(self, u32 character) except -1 nogil
     cdef int opens(self, Bytes edge, Size before, Size after) except -1 nogil
     cdef int closes(self, Bytes edge, Size before, Size after) except -1 nogil
+    cdef int parts(self, Bytes edge, Size before, Size after, bint at_start) except -1 nogil

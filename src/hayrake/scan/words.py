@@ -41,26 +41,22 @@ class WordTest:
 
     def opens(self, edge: Bytes, before: Size, after: Size) -> cython.int:
         """Whether a match may start at `edge`, which has `before` and `after` bytes of text on its two sides."""
-        if not before or not self.unicode or ((edge - 1)[0] | edge[0]) < 128:
-            return not before or not self.joins[(edge - 1)[0]]
-        outside: u32 = 0
-        inside: u32 = 0
-        decode_before(edge, before, cython.address(outside))
-        if not self.is_word(outside):
-            return True
-        decode(edge, after, cython.address(inside))
-        return self.unspaced_passes and (is_unspaced(outside) or is_unspaced(inside))
+        return not before or self.parts(edge, before, after, True)
 
     def closes(self, edge: Bytes, before: Size, after: Size) -> cython.int:
         """Whether a match may end at `edge`."""
         if self.dot_joins and after > 1 and edge[0] == 46 and not self.joins[46]:  # "."
             edge, before, after = edge + 1, before + 1, after - 1
-        if not after or not self.unicode or ((edge - 1)[0] | edge[0]) < 128:
-            return not after or not self.joins[edge[0]]
-        outside: u32 = 0
-        inside: u32 = 0
-        decode(edge, after, cython.address(outside))
-        if not self.is_word(outside):
+        return not after or self.parts(edge, before, after, False)
+
+    def parts(self, edge: Bytes, before: Size, after: Size, at_start: cython.bint) -> cython.int:
+        """Whether the character outside a match's edge leaves it a word of its own."""
+        if not self.unicode or ((edge - 1)[0] | edge[0]) < 128:
+            return not self.joins[(edge - 1)[0] if at_start else edge[0]]
+        left: u32 = 0
+        right: u32 = 0
+        decode_before(edge, before, cython.address(left))
+        decode(edge, after, cython.address(right))
+        if not self.is_word(left if at_start else right):
             return True
-        decode_before(edge, before, cython.address(inside))
-        return self.unspaced_passes and (is_unspaced(outside) or is_unspaced(inside))
+        return self.unspaced_passes and (is_unspaced(left) or is_unspaced(right))

@@ -124,6 +124,15 @@ def index_characters(text: Bytes, size: Size, leads: pointer[u64], totals: point
         total += bit_count(~trailing)
 
 
+def common_length(first: Bytes, second: Bytes, most: Size) -> Size:
+    """How many bytes two padded texts begin with alike, up to `most`."""
+    for at in range(0, most, 8):  # a vector would often touch one more cache line
+        difference: u64 = load64(first + at) ^ load64(second + at)
+        if difference:
+            return min(at + lowest_bit(difference) // 8, most)
+    return most
+
+
 def count_byte(text: Bytes, size: Size, value: u8) -> Size:
     total: Size = 0
     for index in range(size // v.OCTETS):

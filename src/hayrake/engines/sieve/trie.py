@@ -11,11 +11,11 @@ import cython
 import cython.cimports.hayrake.simd.vec as v
 from cython import cfunc, exceptval, inline, nogil, pointer
 from cython.cimports.hayrake.base.memory import Block, zeros
-from cython.cimports.hayrake.base.types import Bytes, Size, i32, load64, lowest_bit, prefetch, store64, u16, u32, u64
+from cython.cimports.hayrake.base.types import Bytes, Size, i32, load64, prefetch, store64, u16, u32, u64
 from cython.cimports.hayrake.engines.dictionary import Dictionary, table
 from cython.cimports.hayrake.engines.layout import NO_KEY, Hit
 from cython.cimports.hayrake.engines.sieve.layout import BATCH, HINTS, ROOT, UNCHECKED, Node, Scratch
-from cython.cimports.hayrake.simd.text import keep_chosen, list_set_bits
+from cython.cimports.hayrake.simd.text import common_length, keep_chosen, list_set_bits
 
 
 @cfunc
@@ -43,18 +43,6 @@ constant_table = cython.declare(Block, tabulate_constants())
 
 def multipliers() -> pointer[cython.const[u64]]:
     return cython.cast(pointer[u64], constant_table.data)
-
-
-@cfunc
-@inline
-@nogil
-@exceptval(check=False)
-def common_length(text: Bytes, key: Bytes, length: Size) -> Size:
-    for at in range(0, length, 8):
-        difference: u64 = load64(text + at) ^ load64(key + at)
-        if difference:
-            return min(at + lowest_bit(difference) // 8, length)
-    return length
 
 
 @cfunc
