@@ -80,7 +80,7 @@ def on_two_threads() -> Table:
         work = workloads.load(name)
         text = work.haystack
         plan = sweep.Sweep(
-            work.patterns, text, [algorithm], [len(work.patterns)], [len(text)], threads=[1, 2], seconds=0.5
+            work.patterns, text, [algorithm], [len(work.patterns)], [len(text)], threads=[1, 2], seconds=1.5
         )
         one, two = sweep.run(plan)
         table.add(
@@ -99,7 +99,7 @@ def auto_against_the_rest() -> Table:
         for algorithm in ("auto", *CLASSICAL_ALGORITHMS):
             matcher = build(algorithm=algorithm)
             part = text[: sweep.affordable_size(matcher, text, 0.06 if algorithm in SEVERAL_PASSES else 3)]
-            seconds, count = best_time(partial(matcher.count, part), 0.05)
+            seconds, count = best_time(partial(matcher.count, part), 0.05 if algorithm in SEVERAL_PASSES else 0.4)
             assert count == auto.count(part), (name, algorithm)
             speeds[algorithm] = len(part) / seconds / 1e6
         table.add(

@@ -76,10 +76,11 @@ def step(
     text: Bytes,
     scratch: pointer[Scratch],
     walker: Size,
+    cursor: Size,
+    deepest: u32,
 ) -> u32:
     """Try to enter the walker's node, and pick its next one. The result is zero if the walk has ended."""
     slot: u32 = scratch.slots[walker]
-    cursor: Size = scratch.cursors[walker]
     node: Node = nodes[slot]
     compared: u64 = constants[256 + node.width]
     entered: u32 = (load64(text + cursor) ^ node.bytes) & compared == 0
@@ -88,10 +89,24 @@ def step(
     child: u32 = node.children + (ahead * constants[node.multiplier] >> (node.shift & 63))
     prefetch(nodes + child)
     # A child's slot is always above its parent's.
-    scratch.deepest[walker] = max(scratch.deepest[walker], slot * (entered & node.shift >> 7))
+    scratch.deepest[walker] = max(deepest, slot * (entered & node.shift >> 7))
     scratch.slots[walker], scratch.cursors[walker] = child, cursor
     hinted: u32 = (node.bytes | compared) >> (ahead & 63 | HINTS)
     return node.children * (entered & hinted)
+
+
+@cfunc
+@inline
+@nogil
+@exceptval(check=False)
+def step_on(
+    nodes: pointer[cython.const[Node]],
+    constants: pointer[cython.const[u64]],
+    text: Bytes,
+    scratch: pointer[Scratch],
+    walker: Size,
+) -> u32:
+    return step(nodes, constants, text, scratch, walker, scratch.cursors[walker], scratch.deepest[walker])
 
 
 @cython.final
@@ -120,15 +135,16 @@ class Trie:
             slot: u32 = root.children + (load64(text + starts[index]) * multiplier >> (root.shift & 63))
             prefetch(nodes + slot)
             scratch.slots[index] = slot
+        for index in range(count):
+            scratch.cells[index] = step(nodes, constants, text, scratch, index, starts[index], 0)
+        budget[0] -= count
         if count <= 4:
             for index in range(count):
-                scratch.cursors[index] = starts[index]
-                scratch.deepest[index] = 0
-                while step(nodes, constants, text, scratch, index):
+                while scratch.cells[index]:
+                    scratch.cells[index] = step_on(nodes, constants, text, scratch, index)
                     budget[0] -= 1
             return
-        for index in range(count):
-            live[index], scratch.cursors[index], scratch.deepest[index] = index, starts[index], 0
+        count = list_set_bits(scratch.masks, mark_nonzero(scratch.cells, count, scratch.masks), live)
         scratch.slots[BATCH] = scratch.cursors[BATCH] = 0  # an idle walker, to make up a four
         while count and budget[0] >= 0:
             budget[0] -= count
@@ -137,7 +153,7 @@ class Trie:
             for first in range(0, count, 4):
                 four: u64 = load64(live + first)
                 for lane in range(4):
-                    scratch.cells[first + lane] = step(nodes, constants, text, scratch, four >> 16 * lane & 0xFFFF)
+                    scratch.cells[first + lane] = step_on(nodes, constants, text, scratch, four >> 16 * lane & 0xFFFF)
             count = keep_chosen(live, scratch.masks, mark_nonzero(scratch.cells, count, scratch.masks), spare)
             live, spare = spare, live
 
