@@ -30,9 +30,10 @@ def hayrake(tmp_path, capfdbinary):
     """Runs a command in this process, which is a hundred times quicker than starting one."""
 
     def run(*words, stdin=b""):
-        (tmp_path / "stdin").write_bytes(stdin)
+        (tmp_path / "stdin").write_bytes(b"-" + stdin)
         saved = os.dup(0)
         with open(tmp_path / "stdin", "rb") as file:
+            os.lseek(file.fileno(), 1, os.SEEK_SET)  # a file that is partly read is searched as a stream
             os.dup2(file.fileno(), 0)
         try:
             status = main([str(word) for word in words])

@@ -68,11 +68,17 @@ def test_the_file_being_written_is_not_read(command, operand):
     assert (result.returncode, result.stderr) == (2, b"hayrake: log: input file is also the output\n")
 
 
-def test_standard_input_is_left_after_the_last_selected_line(command):
+@pytest.mark.parametrize("pieces", [[], ["--piece-size=5"]])
+@pytest.mark.parametrize(
+    ("start", "flags", "printed", "rest"),
+    [(0, "-nm1", b"2:pin\n", b"rest\npin\n"), (0, "-n", b"2:pin\n4:pin\n", b""), (8, "-n", b"2:pin\n", b"")],
+)
+def test_standard_input_is_shared_with_other_readers(command, pieces, start, flags, printed, rest):
     Path("text").write_text("hay\npin\nrest\npin\n")
     with open("text", "rb", buffering=0) as text:
-        subprocess.run([*command, "grep", "-m1", "pin"], stdin=text, stdout=PIPE)
-        assert text.read() == b"rest\npin\n"
+        text.seek(start)
+        assert subprocess.check_output([*command, "grep", flags, *pieces, "pin"], stdin=text) == printed
+        assert text.read() == rest
 
 
 def on_terminal(words, stream, **environment):

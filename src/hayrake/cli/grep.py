@@ -109,6 +109,6 @@ def plain_input_offset(decoding: Decoding) -> int | None:
     """Where standard input stands, if -m can leave it just after the last selected line, for the next reader."""
     try:
         offset = os.lseek(0, 0, os.SEEK_CUR)
-        return None if os.pread(0, 16, offset).startswith(tuple(decoding.signatures())) else offset
+        return offset if decoding.is_plain(0, offset) else None
     except OSError:
         return None

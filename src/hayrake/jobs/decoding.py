@@ -52,6 +52,10 @@ class Decoding:
         found += BYTE_ORDER_MARKS if self.text else []
         return found + ([b">", b"@", b"\n", b"\r", b" ", b"\t", codecs.BOM_UTF8] if self.sequences else [])
 
+    def is_plain(self, descriptor: int, offset: int = 0) -> bool:
+        """Whether a regular file can be searched just as it is, from `offset` on."""
+        return not os.pread(descriptor, MAGIC_SIZE, offset).startswith(tuple(self.signatures()))
+
 
 def open_input(path: str | bytes | None) -> io.BufferedReader:
     """None is standard input, which closing the file leaves open."""

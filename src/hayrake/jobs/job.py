@@ -60,6 +60,7 @@ class Job:
     def run(self) -> None:
         """Search on this machine. Threads start only once there is enough work to repay them."""
         threads = self.plan.searchers = self.matcher._scanner.threads
+        self.plan.local = True
         pieces = iter(self.plan)
         worthwhile = self.plan.smallest != SMALLEST_PIECE  # a size that was chosen is meant for threads
         searching, since = 0.0, monotonic()

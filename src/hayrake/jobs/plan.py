@@ -57,11 +57,12 @@ class Plan:
     smallest   the limits on a piece's size
     largest
     ships      pieces carry their text, as searchers cannot read the files
+    local      searchers are threads of this process, and so share its standard input
     """
 
     def __init__(self, inputs: Iterable[Input], searcher: Searcher, decoding: Decoding, receiver: Receiver) -> None:
         self.inputs, self.searcher, self.decoding, self.receiver = inputs, searcher, decoding, receiver
-        self.searchers, self.turns, self.ships = 1, 4, False
+        self.searchers, self.turns, self.ships, self.local = 1, 4, False, False
         self.smallest, self.largest = SMALLEST_PIECE, 8 * SMALLEST_PIECE
         self.label = b"(standard input)"
         # With nothing else to do, the searchers share a compressed file, which the planner decodes.
@@ -78,6 +79,9 @@ class Plan:
                 self.add_small(status.paths, status.sizes)
             elif isinstance(status, OSError):
                 self.fail(path or self.label, status, False)
+            elif path is None and self.can_split_standard_input(status):
+                os.lseek(0, status.st_size, os.SEEK_SET)  # where reading it would have left it
+                yield from self.plan_ranges(None, status)
             elif path is None or self.ships or not stat.S_ISREG(status.st_mode) or not status.st_size:
                 yield from self.plan_stream(path, status)
             elif status.st_size <= self.smallest and not self.one_input:
@@ -137,10 +141,16 @@ class Plan:
         """Whether the receiver has had enough of the input in hand."""
         return self.receiver.inputs == self.number and bool(self.receiver.input_done)
 
+    def can_split_standard_input(self, status: os.stat_result) -> bool:
+        """Whether it is a large, plain file, as after `< log`, that nothing has read from yet."""
+        if not self.local or not stat.S_ISREG(status.st_mode) or status.st_size <= self.smallest:
+            return False
+        return os.lseek(0, 0, os.SEEK_CUR) == 0 and self.decoding.is_plain(0)
+
     def plan_large(self, path: bytes, status: os.stat_result) -> Iterator[Piece | None]:
         try:
             with open(path, "rb") as file:
-                plain = not file.read(16).startswith(tuple(self.decoding.signatures()))
+                plain = self.decoding.is_plain(file.fileno())
         except OSError as error:
             self.fail(path, error, False)
             return
@@ -151,13 +161,14 @@ class Plan:
         else:
             yield from self.plan_ranges(path, status)
 
-    def plan_ranges(self, path: bytes, status: os.stat_result) -> Iterator[Piece]:
-        self.add(("begin", path), FILE_COST)
+    def plan_ranges(self, path: bytes | None, status: os.stat_result) -> Iterator[Piece]:
+        name = self.label if path is None else path
+        self.add(("begin", name), FILE_COST)
         start, end = 0, status.st_size
         while start < end and not self.is_done():
             stop = start + self.piece_size(end - start)
             size = min(stop, end) - start
-            self.add(("read_range", path, end, status.st_ino, start, start + size), size, size)
+            self.add(("read_range", path, name, end, status.st_ino, start, start + size), size, size)
             start += size
             if stop <= end:
                 yield self.cut()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from hayrake.jobs.decoding import BLOCK_SIZE, describe
+from hayrake.jobs.decoding import BLOCK_SIZE, describe, open_input
 from hayrake.jobs.streams import stream_steps
 
 TYPE_CHECKING = False
@@ -62,30 +62,30 @@ class Reader:
                 if self.searcher.satisfied or self.searcher.cancelled:
                     break
 
-    def read_range(self, path: bytes, size: int, inode: int, start: int, stop: int) -> None:
+    def read_range(self, path: bytes | None, name: bytes, size: int, inode: int, start: int, stop: int) -> None:
         from hayrake.jobs.windows import FileWindows
 
         self.windows = self.windows or FileWindows(self.searcher)
         try:
             file = self.open(path, size)
         except OSError as error:
-            self.fail(error, path, True)
+            self.fail(error, name, True)
             return
         with file:
             if self.host is None and os.fstat(file.fileno()).st_ino != inode:
-                self.fail(OSError(0, "the file was replaced during the search"), path, True)
+                self.fail(OSError(0, "the file was replaced during the search"), name, True)
             elif code := self.windows.search_range(file.fileno(), size, start, stop):
-                self.fail(OSError(code, os.strerror(code)), path, True)
+                self.fail(OSError(code, os.strerror(code)), name, True)
 
-    def open(self, path: bytes, size: int) -> BufferedReader:
-        if self.host is not None:
+    def open(self, path: bytes | None, size: int) -> BufferedReader:
+        if self.host is not None and path is not None:
             try:
                 seen = os.stat(path).st_size
             except (FileNotFoundError, NotADirectoryError):
                 raise NotSharedError(f"{os.fsdecode(path)}: there is no such file on host {self.host}") from None
             if seen != size:
                 raise NotSharedError(f"{os.fsdecode(path)}: host {self.host} sees {seen:,} bytes, not {size:,}")
-        return open(path, "rb")
+        return open_input(path)
 
-    def fail(self, error: OSError, path: bytes, opened: bool) -> None:
-        self.searcher.fail(os.fsencode(describe(error, os.fsdecode(path))), opened)
+    def fail(self, error: OSError, name: bytes, opened: bool) -> None:
+        self.searcher.fail(os.fsencode(describe(error, os.fsdecode(name))), opened)

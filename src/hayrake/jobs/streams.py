@@ -35,6 +35,8 @@ def stream_steps(file: Any, name: str, decoding: Decoding, searcher: Searcher, s
 
 
 def windows(blocks: Iterable[bytes], searcher: Searcher, size: int) -> Iterator[Step | None]:
+    # Once glibc has freed a block this large, it stops giving each window's memory back, only to fault it in again.
+    bytes(16 << 20)
     text = bytearray()
     start = origin = 0  # of what no window owns yet, in the text; of the text, in the input
     seen = 0  # no line ends between `start` and this
