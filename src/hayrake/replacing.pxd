@@ -6,7 +6,7 @@ from hayrake.scan.sinks cimport Collector
 cdef class Replacer:
     cdef object choices, keys
     cdef int form
-    cdef int checked  # 1 once it is known to suit bytes, and 2 a str
+    cdef bint suits_bytes, suits_str  # once that has been checked
     cdef Size size, longest_patched
 
     cdef bint suits(self, object new) except -1

@@ -104,9 +104,9 @@ class Replacer:
             return self.patch(scanner, sink, haystack)
         is_short: cython.bint = (is_str or type(haystack) is bytes) and len(haystack) <= self.longest_patched
         if is_short or (is_str and not PyUnicode_IS_ASCII(haystack)):
-            if self.checked <= is_str:
+            if not (self.suits_str if is_str else self.suits_bytes):
                 replacement_table(matcher, self.choices, is_str)
-                self.checked = 1 + is_str
+                self.suits_bytes, self.suits_str = True, is_str
             return self.patch(scanner, sink, haystack)
         splicer: Splicer = Splicer(sink.want, *replacement_table(matcher, self.choices, is_str))
         output = zeros(0)

@@ -34,6 +34,7 @@ def count_rows(matcher: Matcher, container: object, as_bools: bool) -> Any:
 
 
 def find_all_rows(matcher: Matcher, container: object) -> Matches:
+    """The package's own callers may give `Rows` as they are."""
     finder = matcher._scanner.finder
     sink: RowCollector = RowCollector(matcher._want, finder.has_distances, finder.has_strands)
     first: Size = 0
@@ -51,8 +52,8 @@ def replace_rows(matcher: Matcher, container: object, new: Any) -> Any:
         return column.of_texts([replaced_one_by_one(matcher, rows, new) for rows in column.parts])
     rows: Rows = column.parts[0]
     table, kept = replacement_table(matcher, new, bool(rows.typed and rows.unicode))
-    if rows.unicode and not isinstance(rows, ObjectRows):
-        str(table.text, "utf-8")  # Arrow's strings cannot hold a lone surrogate
+    if refuses_surrogates(rows):
+        str(table.text, "utf-8")
     splicer = RowSplicer(matcher._replace_want, table, kept)
     return column.of_texts([replaced(matcher._scanner, rows, splicer) for rows in column.parts])
 
@@ -63,6 +64,12 @@ def checked_column(matcher: Matcher, container: object) -> Column:
     rows: Rows = column.parts[0]
     matcher._check_text("" if rows.typed and rows.unicode else b"")
     return column
+
+
+@cfunc
+def refuses_surrogates(rows: Rows) -> cython.bint:
+    """Arrow's strings must be valid UTF-8, so callers raise `UnicodeError` by a strict conversion."""
+    return rows.unicode and not isinstance(rows, ObjectRows)
 
 
 @cfunc
@@ -124,6 +131,6 @@ def replaced_one_by_one(matcher: Matcher, rows: Rows, function: Any) -> list[Any
     for row in range(rows.count):
         if flags.data[row]:
             texts[row] = matcher.replace(texts[row], function)
-            if rows.unicode and not isinstance(rows, ObjectRows):
-                texts[row].encode()  # as above
+            if refuses_surrogates(rows):
+                texts[row].encode()
     return texts

@@ -23,10 +23,11 @@ def read(data):
         bytes,
         bytes.rstrip,
         lambda data: data + b"\n\r\n",
+        lambda data: data + b"  \t\n",
         lambda data: data.replace(b"\n", b"\r\n"),
         lambda data: b"\xef\xbb\xbf" + data,
     ],
-    ids=["clean", "no last newline", "blank last lines", "CRLF", "BOM"],
+    ids=["clean", "no last newline", "blank last lines", "spaces on the last line", "CRLF", "BOM"],
 )
 def test_records(data, save):
     assert sequence_format(save(data)) == ("fasta" if data is FASTA else "fastq")
@@ -54,6 +55,8 @@ def test_batches_hold_whole_records(monkeypatch):
         (b"ACGT\n>one\nAC\n", "in.seq, line 1: malformed FASTA"),
         (b"@one\nACGT\n+\nIIII\n@two\nACGT\n+\nIII\n", "in.seq, line 8: malformed FASTQ"),
         (b"@one\nACGT\n+\nIIII\n@two\nACGT\n", "in.seq, line 7: malformed FASTQ"),
+        (FASTQ.replace(b"\n", b"\r"), "in.seq: malformed FASTQ: its lines must end in LF or CRLF"),
+        (FASTQ.replace(b"\n", b" \n"), "in.seq: malformed FASTQ: .* with no spaces"),
         (b">one\nACGT>two\nAC\n", "in.seq: record 'one' has '>' in place of base 5"),
         (">one\nAC\n>two\nAÇ\n".encode(), "in.seq: record 'two' has 'Ç' in place of base 2"),
     ],

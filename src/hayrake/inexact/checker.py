@@ -94,11 +94,10 @@ class Checker(Workspace):
             return False
         if self.templates.prechecks and stop - first == rows + 2 * limit:
             row, text = self.templates.bounds[template], self.symbols.data + start
-            least = (
-                misses(self.templates, row, rows, text, 1)
-                if limit == 1
-                else misses(self.templates, row, rows, text, limit)
-            )
+            if limit == 1:  # a constant unrolls the loop
+                least = misses(self.templates, row, rows, text, 1)
+            else:
+                least = misses(self.templates, row, rows, text, limit)
             if least > limit:
                 return False
         latest = cython.cast(pointer[u32], self.latest.data) + template

@@ -67,15 +67,17 @@ def find_ends(probe: pointer[Probe], planes: pointer[u64], edits: cython.bint, w
     errors: Size = probe.piece.errors
     if not errors:
         return advance(probe, planes, 0, False, wanted, ends)
+    if edits:
+        if errors == 1:
+            return advance(probe, planes, 1, True, wanted, ends)
+        if errors == 2:
+            return advance(probe, planes, 2, True, wanted, ends)
+        return advance(probe, planes, 3, True, wanted, ends)
     if errors == 1:
-        return (
-            advance(probe, planes, 1, True, wanted, ends) if edits else advance(probe, planes, 1, False, wanted, ends)
-        )
+        return advance(probe, planes, 1, False, wanted, ends)
     if errors == 2:
-        return (
-            advance(probe, planes, 2, True, wanted, ends) if edits else advance(probe, planes, 2, False, wanted, ends)
-        )
-    return advance(probe, planes, 3, True, wanted, ends) if edits else advance(probe, planes, 3, False, wanted, ends)
+        return advance(probe, planes, 2, False, wanted, ends)
+    return advance(probe, planes, 3, False, wanted, ends)
 
 
 @cython.final

@@ -8,18 +8,18 @@ cdef enum:
     QUIET_WORK = 10000000
     GROUP = 4  # vectors that advance together, to hide each other's latency
     KMER_BLOCK = 4096  # positions that are looked up together
-    CANDIDATE_STEP = 8
+    CANDIDATE_STEP = 8  # copied at a time, which is all that most k-mers have
     MOST_CANDIDATES = 512  # that wait to be compared with their sketches
     SKETCH_BASES = 28  # what one unaligned load is sure to hold
-    MOST_SKETCHED_EDITS = 6  # with more, nearly any text would pass
-    SKETCH_BIAS = 64
+    MOST_SKETCHED_EDITS = 6
+    SKETCH_BIAS = 64  # more bases than a sketch may lie before its piece
 
 ctypedef struct Piece:  # the part of a template that a filter looks for
     u32 template
     u32 offset
     u8 rows, errors
 
-ctypedef u16 RowClasses[24]
+ctypedef u16 RowClasses[MOST_REACH]
 
 ctypedef struct Probe:
     Piece piece

@@ -7,6 +7,7 @@ from hayrake.options import MOST_EDITS_TIMES_LENGTH
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Sized
     from typing import Any, NoReturn
 
     from hayrake.base.memory import Block
@@ -49,8 +50,9 @@ def refuse(patterns: Strings, index: int, reason: str) -> NoReturn:
     raise ValueError(f"pattern {index} ({pattern[:40]!r}{'...' if len(pattern) > 40 else ''}) {reason}") from None
 
 
-def masks_of(text: bytes, wildcard: bytes) -> bytes:
-    return text.translate(bytes(ANY if bytes([byte]) == wildcard else 255 for byte in range(256)))
+def masks_between(literals: Iterable[Sized]) -> bytes:
+    """The masks of some literals, with a wildcard between each and the next."""
+    return bytes([ANY]).join([b"\xff" * len(literal) for literal in literals])
 
 
 def wildcard_for(patterns: Strings, options: Options) -> Any:
@@ -70,8 +72,7 @@ def as_text(pattern: str | bytes) -> str:
 def read_text(patterns: Strings, options: Options) -> tuple[Strings, bytes]:
     wildcard = as_text(wildcard_for(patterns, options))
     text = str(patterns.text, "utf-8" if patterns.unicode else "latin-1", "surrogatepass")
-    literals = text.split(wildcard) if wildcard else [text]
-    return patterns, bytes([ANY]).join([b"\xff" * len(literal) for literal in literals])
+    return patterns, masks_between(text.split(wildcard) if wildcard else [text])
 
 
 def read_hex(patterns: Strings, options: Options) -> tuple[Strings, bytes]:
@@ -82,7 +83,7 @@ def read_hex(patterns: Strings, options: Options) -> tuple[Strings, bytes]:
         except ValueError:
             refuse(patterns, index, "is not hex: write each byte as two digits, or as ?? for any byte")
         spelled.append(b"\0".join(literals))
-        masks.append(bytes([ANY]).join([b"\xff" * len(literal) for literal in literals]))
+        masks.append(masks_between(literals))
         if not spelled[-1]:
             refuse(patterns, index, "is empty, and would match everywhere")
     return pack(spelled, "pattern"), b"".join(masks)
@@ -103,13 +104,13 @@ def read_dna(patterns: Strings, options: Options) -> tuple[Strings, bytes]:
     if options.both_strands:
         forward: Any = spelled
         spelled = pack((one for bases in forward for one in (bases, bases.translate(COMPLEMENTS)[::-1])), "pattern")
-    return spelled, masks_of(bytes(spelled.text), wildcard.encode())
+    text = bytes(spelled.text)
+    return spelled, masks_between(text.split(wildcard.encode()) if wildcard else [text])
 
 
 def check_lengths(patterns: Strings, spelled: Strings, options: Options) -> None:
-    name, distance = (
-        ("max_edits", options.max_edits) if options.max_edits else ("max_mismatches", options.max_mismatches)
-    )
+    name = "max_edits" if options.max_edits else "max_mismatches"
+    distance = getattr(options, name)
     for index, length in enumerate(map(len, spelled if options.hex else patterns)):
         if length <= distance:
             refuse(patterns, index, f"would match everywhere: {name} must be below its length of {length}")

@@ -197,8 +197,10 @@ class Plan:
     def add_row(self, chances: pointer[cython.double], errors: Size, row: Size) -> cython.void:
         """`chances[e]` is that of the rows so far turning up with at most e errors."""
         chance = self.chance(row)
+        # Even a row that allows anything may be deleted, which moves the rest.
+        error: cython.double = 1 - chance + self.templates.edits * max(1 - chance, 0.75)
         for level in range(errors, 0, -1):
-            chances[level] = chances[level] * chance + chances[level - 1] * (1 - chance) * (1 + self.templates.edits)
+            chances[level] = chances[level] * chance + chances[level - 1] * error
         chances[0] *= chance
 
     @cfunc

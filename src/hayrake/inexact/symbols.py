@@ -138,14 +138,13 @@ class Symbols:
             self.chunk.row = 0
         self.chunk.enter_row(place - lead)
         first, stop = lead + self.chunk.row_start, lead + self.chunk.row_end
-        start[0] = 0 if place < first else max(stop, 0) if place >= stop else first
-        return (
-            min(first, lead + self.chunk.length)
-            if place < first
-            else lead + self.chunk.length
-            if place >= stop
-            else stop
-        )
+        size: Size = lead + self.chunk.length
+        if place < first:
+            first, stop = 0, min(first, size)
+        elif place >= stop:
+            first, stop = max(stop, 0), size
+        start[0] = first
+        return stop
 
     def enter_row(self, index: Size) -> cython.void:
         """Set `row_start` and `row_end`, as indexes."""

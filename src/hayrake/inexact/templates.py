@@ -40,8 +40,9 @@ class Templates:
         self.dna, self.both_strands = options.dna, options.both_strands
         # With many diagonals or few letters, nearly every row fits on some diagonal.
         self.prechecks = self.distance <= (1 if self.dna else 3)
-        spread: Size = self.distance * self.edits
-        self.sketch_rows = SKETCH_BASES - 2 * spread if spread <= MOST_SKETCHED_EDITS else 0
+        # With more errors than these, nearly any text would pass for a sketch.
+        sketches: cython.bint = self.distance <= (MOST_SKETCHED_EDITS if self.edits else SKETCH_BASES // 2)
+        self.sketch_rows = SKETCH_BASES - 2 * self.distance * self.edits if sketches else 0
         self.blocks = []
         if base_symbols is not None:
             self.base_symbols = cython.cast(Bytes, memcpy(self.allocate(256), cython.cast(Bytes, base_symbols), 256))

@@ -70,11 +70,13 @@ def fasta_entries(file: Any) -> Iterator[tuple[str, str]]:
 
 
 def fastq_entries(file: Any) -> Iterator[tuple[str, str]]:
+    if re.match(rb"[^\n]*\r[^\n]|(.*\n){2}\+[ \t]+\r?\n", file.peek(1)):  # dnaio would blame something else
+        raise ValueError("malformed FASTQ: its lines must end in LF or CRLF, with no spaces before that")
     try:
         with dnaio.FastqReader(file, _close_file=True) as reader:
             yield from map(attrgetter("name", "sequence"), reader)
     except dnaio.FastqFormatError as error:
-        if not re.search(r"final record was: '(\\[nr])+'$", error.message):  # blank lines that an editor left
+        if not re.search(r"final record was: '( |\\[nrt])+'$", error.message):  # blank lines that an editor left
             raise
 
 
