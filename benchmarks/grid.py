@@ -134,11 +134,11 @@ def rows() -> Iterator[tuple[str, str, Job, str, bool]]:
 def tables() -> Iterator[Table]:
     require_greps()
     table = Table("commands-grid", ["Command", "Input", *(f"{count:,} pattern{'s' * (count > 1)}" for count in COUNTS)])
-    warm(text(SIZES["1 GB"]), tree())
     with tempfile.TemporaryDirectory() as folder:
         sources = [(pattern_list(count), f"{folder}/{count}") for count in COUNTS]
         builds = [best_run([HAYRAKE, "compile", "-f", patterns, "-o", saved]) for patterns, saved in sources]
         table.add("`compile`", "", *(figure(build.seconds * 1e3) for build in builds))
         for name, label, job, path, piped in rows():
+            warm(path)
             table.add(name, label, *(race(job, *source, path, piped) for source in sources))
     yield table

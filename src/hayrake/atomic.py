@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import errno
 import os
-import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -73,6 +72,8 @@ def open_unnamed(folder: str, mode: int) -> int | None:
 
 def copy_access(original: str, status: os.stat_result, draft: str) -> None:
     """Give the draft the original's owner, mode and access lists, as far as this user may."""
+    import shutil  # slow to import, and a new file does not need it
+
     for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
         with suppress(OSError):
             os.chown(draft, owner, group)

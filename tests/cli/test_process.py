@@ -113,12 +113,13 @@ def test_a_progress_bar_only_on_a_terminal_and_for_a_long_job(command):
     assert on_terminal([*command, "count", "pin", "text"], "stderr") == b""
 
 
-@pytest.mark.parametrize("name", ["grep", "find", "count"])
+@pytest.mark.parametrize("name", ["grep", "find", "count", "replace --with=x"])
 def test_a_plain_search_imports_nothing_heavy(name):
     Path("text").write_text("pin\n")
     script = f"import sys; sys.path[:0] = {sys.path!r}; from hayrake.cli import main; "
     script += "main(sys.argv[1:]); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-S", "-c", script, name, "pin", "text"], text=True).split()
+    words = [sys.executable, "-S", "-c", script, *name.split(), "pin", "text"]
+    loaded = subprocess.check_output(words, text=True).split()
     assert "hayrake.cli.session" in loaded
     assert not {"argparse", "collections", "enum", "re", "threading", "typing", "xopen"} & set(loaded)
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import codecs
 import os
 import stat
-from contextlib import ExitStack
 
 from hayrake.base.strings import pack
 from hayrake.cli.console import UsageError
@@ -13,9 +12,7 @@ from hayrake.cli.recipe import Recipe
 from hayrake.cli.session import Session, pattern_files
 from hayrake.jobs.decoding import Contents, describe, open_input
 from hayrake.scan.seam import Seam
-from hayrake.scan.sinks import Sink
 from hayrake.scan.splicer import Splicer
-from hayrake.sources.files import joined
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,54 +59,9 @@ class Rewriter:
         yield splicer.rewrite(scanner, seam.finish())
         self.found |= splicer.total > 0
 
-    def would_change(self, contents: Contents, name: str) -> bool:
-        if self.sequence_format(contents):
-            from hayrake.cli.replace_sequences import any_record_matches
-
-            return any_record_matches(self.matcher, contents.blocks, name)
-        sink = Sink(self.matcher._replace_want, False)
-        sink.limit = 1
-        for source in joined(self.matcher._scanner, contents.blocks):
-            self.matcher._scanner.scan(source, sink)
-            if sink.total:
-                break
-        return sink.total > 0
-
     def read(self, path: bytes | None, name: str) -> Iterator[Any]:
         with open_input(path) as file:
             yield from self.blocks(Contents(file, name, self.decoding, exact=True), name)
-
-    def rewrite_in_place(self, path: bytes, name: str, even_binary: bool) -> None:
-        """A file with no match is not touched."""
-        from hayrake.atomic import atomic_write
-
-        with open(path, "rb") as file, ExitStack() as stack:
-            before = os.fstat(file.fileno())
-            if not self.would_change(Contents(file, name, self.decoding, exact=True), name):
-                return
-            file.seek(0)
-            contents = Contents(file, name, self.decoding, exact=True)
-            if not even_binary:
-                contents.blocks = only_text(contents.blocks, name)
-            draft: Any = stack.enter_context(atomic_write(path))
-            with ExitStack() as packing:
-                if contents.compression:
-                    from xopen import xopen
-
-                    draft = packing.enter_context(xopen(draft, "wb", threads=0, format=contents.compression))
-                for block in self.blocks(contents, name):
-                    draft.write(block)
-            now = os.stat(path)
-            if (now.st_ino, now.st_size, now.st_mtime_ns) != (before.st_ino, before.st_size, before.st_mtime_ns):
-                raise ValueError(f"{name}: it changed while it was being rewritten, so it is left as it is")
-
-
-def only_text(blocks: Iterable[bytes], name: str) -> Iterator[bytes]:
-    """A replacement would break the lengths and checksums in a tar file, an image or a repository's index."""
-    for block in blocks:
-        if 0 in block:
-            raise ValueError(f"{name}: binary file matches, and is left as it is; -a would rewrite it")
-        yield block
 
 
 def encoded(blocks: Iterable[Any], encoding: str, name: str) -> Iterator[bytes]:
@@ -146,7 +98,9 @@ def run(settings: Settings) -> int:
                 if isinstance(path, OSError):
                     raise path
                 if settings.in_place and path is not None:
-                    rewriter.rewrite_in_place(path, name, settings.text or recipe.options.hex)
+                    from hayrake.cli.replace_in_place import rewrite_in_place
+
+                    rewrite_in_place(rewriter, path, name, settings.text or recipe.options.hex)
                 else:
                     for block in rewriter.read(path, name):
                         session.write(block)
