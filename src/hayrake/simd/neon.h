@@ -10,4 +10,5 @@ static inline uint64_t o_top_bits(octets a) {
     bits = vpaddq_u8(bits, bits);
     return vgetq_lane_u16(vreinterpretq_u16_u8(vpaddq_u8(bits, bits)), 0);
 }
+#define w_bit(n) (w_splat(1) << ((n) & 31))
 #define w_equal(a, b) vaddvq_u32((uint32x4_t)((words)((a) == (b)) & (words){1, 2, 4, 8}))

@@ -26,6 +26,9 @@ static inline void o_store(void *p, octets a) { memcpy(p, &a, OCTETS); }
 #define w_lane(a, k) ((a)[k])
 #define w_below(a, b) ((words)((a) < (b)))
 
+typedef uint16_t eight_shorts __attribute__((vector_size(16), aligned(1)));
+#define store_eight_plus(out, p, base) (*(eight_shorts *)(out) = *(const eight_shorts *)(p) + (uint16_t)(base))
+
 #define l_load(p) ((longs)o_load(p))
 #define l_splat(x) ((longs){0} + (uint64_t)(x))
 #define o_from_longs(a) ((octets)(a))
@@ -80,12 +83,16 @@ static inline void o_store_wide(uint16_t *out, octets a, int half, uint16_t base
 static inline words w_high_halves(quads a, quads b) { return EACH(words, WORDS, (2 * k < WORDS ? a : b)[k % (WORDS / 2)] >> 32); }
 #endif
 #ifndef w_bit
-#define w_bit(n) (w_splat(1) << ((n) & 31))
+/* Not every processor can shift each lane by its own count. So convert the float -2^n, whose sign and exponent are 383 + n. */
+typedef float floats __attribute__((vector_size(OCTETS)));
+typedef int32_t signed_words __attribute__((vector_size(OCTETS)));
+#define w_bit(n) (-(words)__builtin_convertvector((floats)((((n) & 31) + 383) << 23), signed_words))
 #endif
 #ifndef w_equal
 static inline uint32_t w_equal(words a, words b) {
-    words bits = (words)(a == b) & (words){1, 2, 4, 8};
-    return bits[0] | bits[1] | bits[2] | bits[3];
+    longs bits = (longs)((words)(a == b) & (words){1, 2, 4, 8});
+    uint64_t both = bits[0] | bits[1];
+    return both | both >> 32;
 }
 #endif
 #ifndef w_load8

@@ -16,7 +16,6 @@ from cython.cimports.hayrake.base.types import (
     lowest_bit,
     prefetch,
     store32,
-    store64,
     u8,
     u16,
     u32,
@@ -180,9 +179,7 @@ def list_word(bits: u64, base: u64, out: pointer[u16], places: Bytes, sparse: cy
     else:
         for shift in range(0, 64, 8):
             byte: u64 = bits >> shift & 255
-            four_bases: u64 = (base + shift) * cython.cast(u64, 0x0001000100010001)
-            store64(out + size, load64(places + 16 * byte) + four_bases)
-            store64(out + size + 4, load64(places + 16 * byte + 8) + four_bases)
+            v.store_eight_plus(out + size, places + 16 * byte, base + shift)
             size += bit_count(byte)
     return bit_count(bits)
 
@@ -202,7 +199,7 @@ def list_set_bits(masks: pointer[cython.const[u64]], count: Size, out: pointer[u
             empty: u64 = v.w_equal(v.w_load(masks + first + part * (v.WORDS // 2)), v.w_splat(0))
             busy |= empty << part * v.WORDS
         busy = ~(busy & busy >> 1) & cython.cast(u64, 0x5555555555555555) >> 2 * max(first + 32 - count, 0)
-        sparse: cython.bint = size <= 2 * first
+        sparse: cython.bint = size <= first if first else bit_count(busy) < 16
         while busy:
             index: Size = first + (lowest_bit(busy) >> 1)
             busy &= busy - 1

@@ -42,6 +42,8 @@ cdef extern from "hayrake/simd/vec.h" nogil:
     u32 w_lane(words a, int k)
     words w_below(words a, words b)  # all ones in the lanes where it holds
 
+    void store_eight_plus(u16 *out, const void *p, u16 base)  # base plus each of eight 16-bit numbers
+
     longs l_load(const void *p)
     longs l_splat(u64 x)
     u64 l_nonzero(longs a)  # one bit for each lane
