@@ -21,6 +21,15 @@ def test_labels_replace_in_one_pass(hayrake):
     assert hayrake(*RENAME, stdin=b"a bird") == (1, b"a bird", "")
 
 
+def test_an_empty_label_deletes_only_if_asked(hayrake):
+    Path("names.csv").write_text("old,new\ncat,dog\nbird,\n")
+    result = hayrake(*RENAME, stdin=b"cat bird")
+    assert result[:2] == (2, b"")
+    assert "the label of 'bird' is empty" in result.err
+    assert hayrake(*RENAME, "--empty-deletes", stdin=b"cat bird").out == b"dog "
+    assert hayrake(*RENAME, "--with=x", stdin=b"cat bird").out == b"x x"
+
+
 def test_a_long_stream(hayrake):
     assert hayrake(*RENAME, stdin=b"cat, catalogue" * 200_000).out == "dog, líst".encode() * 200_000
 

@@ -99,6 +99,7 @@ ROWS = [
 COUNTS = [Flag("--format FORMAT", "of the table (default: tsv, with a header)", choices=("tsv", "jsonl")), OUTPUT]
 REPLACING = [
     Flag("--with TEXT", "what every match becomes (default: its pattern's label)", name="replacement"),
+    Flag("--empty-deletes", "let an empty label delete its pattern's matches"),
     Flag("--in-place", "rewrite each file that has a match, keeping its permissions, compression and encoding"),
     Flag("-a --text", "let --in-place rewrite binary files too"),
     OUTPUT,

@@ -75,6 +75,9 @@ def replacements(settings: Settings, recipe: Recipe) -> Strings:
     new = recipe.labels if settings.replacement is None else pack([os.fsencode(settings.replacement)], "replacement")
     if new is None:
         raise UsageError("say what the matches become: use --with TEXT, or a table with --label-column")
+    if new is recipe.labels and len(new) and not new.shortest and not settings.empty_deletes:  # perhaps not filled in
+        pattern = recipe.strings[list(new).index("")]
+        raise ValueError(f"the label of {pattern!r} is empty: fill it in, or use --empty-deletes to delete its matches")
     if not recipe.options.hex:
         return new
     try:
