@@ -162,3 +162,10 @@ def test_a_table_of_kmers_finds_what_each_pattern_finds_alone(length, options, t
     assert "-mers" in matcher.explain() and len(expected) > 200
     assert in_full(matcher.find_all(haystack)) == expected
     check_every_way(matcher, haystack, [match[:3] for match in expected], 997)
+
+
+def test_a_few_vague_patterns_make_a_small_table():
+    rng = random.Random(1)
+    patterns = ["".join(rng.choices("ACGTNNN", k=38)) for _ in range(10)]
+    matcher = Matcher(patterns, dna=True, max_edits=7, algorithm="sieve")
+    assert int(matcher.explain().split()[-2].replace(",", "")) < 30_000_000

@@ -38,6 +38,7 @@ CANDIDATE_COST = cython.declare(cython.double, 4.0)  # to compare the text with 
 # In all, which bounds the memory. A seed takes about 40 bytes, and a k-mer 4, or 8 while the table is built.
 MOST_SEEDS = cython.declare(cython.double, 16e6)
 MOST_KMERS = cython.declare(cython.double, 128e6)
+MOST_KMERS_OF_A_PIECE = cython.declare(cython.double, 4096)  # so that a few patterns never make a large table
 TRIAL_TEMPLATES = 32
 MOST_SHAPES = 4096
 BASES_ALLOWED = bytes([bit_count(~mask & 15) for mask in range(256)])
@@ -259,7 +260,7 @@ class Plan:
                 least, piece.offset = chances[errors], start - self.templates.bounds[piece.template]
                 piece.rows = min(stop - start, rows + errors * self.templates.edits)  # to make up for deletions
         kmers: cython.double = least * (1 << 2 * self.kmer_length)
-        if kmers > self.allowance(MOST_KMERS, errors):
+        if kmers > min(self.allowance(MOST_KMERS, errors), MOST_KMERS_OF_A_PIECE):
             return INFINITY
         check: cython.double = self.sketch_chance(piece) * self.check_cost(piece.template)
         return KMER_COST * kmers + least * (CANDIDATE_COST + check)
