@@ -9,7 +9,11 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+import sassy
+from fuzzysearch import find_near_matches
+
 from benchmarks import hyperscan, workloads
+from benchmarks.inexact_grid import ONLY_BASES, as_expression, grid, same_sites, yara_agrees, yara_scanner
 from benchmarks.measure import Table, best_time, rate, ratio
 from hayrake import Matcher
 
@@ -33,15 +37,13 @@ def wildcard_signatures(count: int, scattered: bool = False) -> list[str]:
 
 
 def against_sassy(table: Table, count: int, length: int, edits: int) -> None:
-    import sassy
-
     patterns, genome = workloads.kmers(count, length), workloads.haystack("dna").read_bytes()
     matcher = Matcher(patterns, dna=True, max_edits=edits, threads=1)
     seconds, _ = best_time(lambda: matcher.find_all(genome))
     part = genome if count == 1 else genome[:SASSY_SLICE]
     # Only the alphabet "iupac" can put patterns in the lanes, and only "dna" is told that there are four letters.
     four, iupac = sassy.Searcher("dna", rc=False), sassy.Searcher("iupac", rc=False)
-    part = part.translate(bytes(byte if byte in b"ACGT" else 65 for byte in range(256)))
+    part = part.translate(ONLY_BASES)
     modes = [(four, "single"), (iupac, "single")] + [(iupac, "batch_patterns")] * (count > 1)
     runs = [best_time(lambda s=s, mode=mode: s.search_many(patterns, [part], edits, 1, mode)) for s, mode in modes]
     if count == 1:
@@ -58,20 +60,13 @@ def against_sassy(table: Table, count: int, length: int, edits: int) -> None:
 
 
 def against_scanners(table: Table, scattered: bool) -> None:
-    import yara_x
-
     signatures, binary = wildcard_signatures(5_000, scattered), workloads.haystack("binary").read_bytes()
     matcher = Matcher(signatures, hex=True, threads=1)
     seconds, matches = best_time(lambda: matcher.find_all(binary))
-    rules = "".join(
-        f"rule r{n} {{ strings: $a = {{ {text} }} condition: #a > 0 }}" for n, text in enumerate(signatures)
-    )
-    scanner = yara_x.Scanner(yara_x.compile(rules))
+    scanner = yara_scanner(signatures)
     yara_seconds, results = best_time(lambda: scanner.scan(binary))
-    hits = [(m.offset, int(r.identifier[1:])) for r in results.matching_rules for m in r.patterns[0].matches]
-    assert sorted(hits) == sorted(zip(matches.starts, matches.pattern_ids, strict=True))
-    expressions = ["".join("." if pair == "??" else rf"\x{pair}" for pair in text.split()) for text in signatures]
-    count = hyperscan.counter([expression.encode() for expression in expressions], literal=False)
+    assert yara_agrees(matches, results)
+    count = hyperscan.counter(list(map(as_expression, signatures)), literal=False)
     hyperscan_seconds, total = best_time(lambda: count(binary))
     assert total == len(matches)
     job = f"5,000 signatures, {'a fifth of the bytes' if scattered else '1 to 3 operands'} open"
@@ -80,18 +75,13 @@ def against_scanners(table: Table, scattered: bool) -> None:
 
 
 def against_fuzzysearch(table: Table) -> None:
-    from fuzzysearch import find_near_matches
-
     words, text = workloads.words(1_000, 6), workloads.haystack("english").read_bytes()
     matcher = Matcher(words, max_edits=1, threads=1)
     seconds, _ = best_time(lambda: matcher.find_all(text))
     part = text[:FUZZYSEARCH_SLICE]
     peer_seconds, found = best_time(lambda: [find_near_matches(word, part, max_l_dist=1) for word in words])
-    ours = matcher.find_all(part)
-    for pattern, theirs in enumerate(found):
-        spans = [(start, end) for start, end, pattern_id in ours if pattern_id == pattern]
-        assert all(any(start < match.end and match.start < end for start, end in spans) for match in theirs)
-        assert all(any(start < match.end and match.start < end for match in theirs) for start, end in spans)
+    theirs = [(match.start, match.end, pattern) for pattern, matches in enumerate(found) for match in matches]
+    assert same_sites(matcher.find_all(part), theirs)
     add(table, "1,000 English words, 1 edit", len(text), seconds, "fuzzysearch", len(part), peer_seconds)
 
 
@@ -136,3 +126,4 @@ def commands() -> Table:
 def tables() -> Iterator[Table]:
     yield libraries()
     yield commands()
+    yield grid()

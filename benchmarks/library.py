@@ -17,6 +17,7 @@ import flashtext
 import polars as pl
 
 from benchmarks import workloads
+from benchmarks.library_grid import column_grid, text_grid
 from benchmarks.measure import Table, best_time, figure, rate, ratio
 from hayrake import Matcher
 
@@ -205,6 +206,6 @@ def saved(folder: Path) -> Table:
 
 
 def tables() -> Iterator[Table]:
-    yield from (columns(), lists(), replacing(), sources())
+    yield from (columns(), lists(), replacing(), sources(), column_grid())
     with tempfile.TemporaryDirectory() as folder:
-        yield from (large_file(Path(folder)), saved(Path(folder)))
+        yield from (text_grid(Path(folder)), large_file(Path(folder)), saved(Path(folder)))
