@@ -14,13 +14,10 @@ INTERRUPTED, PIPE_CLOSED = 130, 141
 
 
 def main(arguments: list[str] | None = None) -> int:
-    """Run a command, and return its exit status: 0 for a match, 1 for none and 2 for an error.
-
-    With no `arguments` it is the program itself, and may end the process.
-    """
+    """Run a command, and return its exit status: 0 for a match, 1 for none and 2 for an error."""
     words = sys.argv[1:] if arguments is None else arguments
     try:
-        return dispatch(words, may_exit=arguments is None)
+        return dispatch(words)
     except BrokenPipeError:
         return PIPE_CLOSED
     except KeyboardInterrupt:
@@ -37,7 +34,7 @@ def main(arguments: list[str] | None = None) -> int:
     return ERROR
 
 
-def dispatch(words: list[str], may_exit: bool) -> int:
+def dispatch(words: list[str]) -> int:
     if not words or words[0] not in COMMANDS:
         from hayrake.cli.manual import run_other
 
@@ -53,7 +50,4 @@ def dispatch(words: list[str], may_exit: bool) -> int:
         from hayrake.cli.mpi import run_on_cluster
 
         return run_on_cluster(run, settings)
-    status = run(settings)
-    if may_exit:  # all is written, and taking the interpreter apart would add a tenth to a small job
-        os._exit(status)
-    return status
+    return run(settings)
