@@ -1,6 +1,7 @@
 """The largest jobs, each at a tenth of its size and in full, in a process of its own so that its memory can be read."""
 
 import multiprocessing
+import os
 import random
 import tempfile
 import time
@@ -31,6 +32,8 @@ def large_file(size: int, line_break: bytes = b"\n") -> Callable[[], None]:
     file.writelines([block] * (size // len(block)))
     file.flush()
     matcher = Matcher(work.patterns)
+    os.fsync(file.fileno())  # so that neither writing nor reading the disk is timed
+    matcher.count(Path(file.name))
 
     def job() -> None:
         assert matcher.count(Path(file.name)) == matcher.count(block) * (size // len(block))
