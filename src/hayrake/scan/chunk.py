@@ -10,12 +10,12 @@ from __future__ import annotations
 import cython
 from cython import pointer
 from cython.cimports.hayrake.base.memory import zeros
-from cython.cimports.hayrake.base.types import PADDING, Bytes, Size, bit_count, i64, u64
+from cython.cimports.hayrake.base.types import PADDING, Bytes, Size, i64, u64
 from cython.cimports.hayrake.base.unicode import finish_character
 from cython.cimports.hayrake.scan.folding import Folder
 from cython.cimports.hayrake.scan.layout import Shrink, Span
 from cython.cimports.hayrake.scan.source import Source, row_at
-from cython.cimports.hayrake.simd.text import encode_utf8, index_characters
+from cython.cimports.hayrake.simd.text import characters_before, encode_utf8, index_characters
 from cython.cimports.libc.string import memcpy
 
 
@@ -147,8 +147,7 @@ class Chunk:
         if not self.indexed:
             index_characters(self.copy.data, self.copy.size, leads, totals)
             self.indexed = True
-        at: Size = self.lead + position
-        return self.first + totals[at >> 6] + bit_count(leads[at >> 6] & (cython.cast(u64, 1) << (at & 63)) - 1)
+        return self.first + characters_before(leads, totals, self.lead + position)
 
     def restore(self, spans: pointer[Span], count: Size, origin: i64) -> cython.void:
         """Turn positions of the chunk into offsets in the whole haystack."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import cython
-from cython import cfunc, exceptval, inline, nogil, pointer
+from cython import cfunc, exceptval, nogil, pointer
 from cython.cimports.hayrake.base.memory import Block, zeros
 from cython.cimports.hayrake.base.types import Size, bit_count, i64, u64
 from cython.cimports.hayrake.scan.layout import LONGEST, Span
@@ -12,7 +12,7 @@ from cython.cimports.hayrake.scan.scanner import Scanner
 from cython.cimports.hayrake.scan.sinks import Sink, open_sink
 from cython.cimports.hayrake.scan.source import Source, row_at
 from cython.cimports.hayrake.scan.splicer import Splicer
-from cython.cimports.hayrake.simd.text import index_characters
+from cython.cimports.hayrake.simd.text import characters_before, index_characters
 from cython.cimports.libc.string import memcpy, memset
 
 # Bytes that take about as long to search as it takes to start a search.
@@ -153,13 +153,6 @@ class RowCollector(RowSink):
             starts[index] = characters_before(leads, totals, origin + starts[index]) - before
             ends[index] = characters_before(leads, totals, origin + ends[index]) - before
         return 0
-
-
-@cfunc
-@inline
-@exceptval(check=False)
-def characters_before(leads: pointer[u64], totals: pointer[i64], at: Size) -> Size:
-    return totals[at >> 6] + bit_count(leads[at >> 6] & (cython.cast(u64, 1) << (at & 63)) - 1)
 
 
 @cython.final

@@ -129,4 +129,10 @@ class Tally(Sink):
         return 0
 
     def tolist(self) -> list[int]:
-        return memoryview(self.counts).cast("q").tolist()
+        """Of very many patterns, most have no match."""
+        counts = cython.cast(pointer[i64], self.counts.data)
+        listed = [0] * (self.counts.size // 8)
+        for pattern in range(self.counts.size // 8):
+            if counts[pattern]:
+                listed[pattern] = counts[pattern]
+        return listed

@@ -123,6 +123,11 @@ def index_characters(text: Bytes, size: Size, leads: pointer[u64], totals: point
         total += bit_count(~trailing)
 
 
+def characters_before(leads: pointer[u64], totals: pointer[i64], at: Size) -> Size:
+    """Read the index that `index_characters` made."""
+    return totals[at >> 6] + bit_count(leads[at >> 6] & (cython.cast(u64, 1) << (at & 63)) - 1)
+
+
 def common_length(first: Bytes, second: Bytes, most: Size) -> Size:
     """How many bytes two padded texts begin with alike, up to `most`."""
     for at in range(0, most, 8):  # a vector would often touch one more cache line

@@ -15,6 +15,7 @@ MAGIC = {
     b"\x50\x2a\x4d\x18": "zst",  # pzstd begins with a skippable frame
     **{b"BZh%d" % level + block: "bz2" for level in range(1, 10) for block in (b"1AY&SY", b"\x17rE8P\x90")},
 }
+SIGNATURES = tuple(MAGIC)
 MAGIC_SIZE = 10
 READ_SIZE = 64 << 10
 PIECE_SIZE = 256 << 10  # still in the second-level cache when it is searched
@@ -22,7 +23,7 @@ PIECE_SIZE = 256 << 10  # still in the second-level cache when it is searched
 
 def compression_of(head: bytes) -> str | None:
     """The format of a file that begins so, as xopen names it. Names lie, so only the content counts."""
-    return next((name for magic, name in MAGIC.items() if head.startswith(magic)), None)
+    return next(MAGIC[magic] for magic in MAGIC if head.startswith(magic)) if head.startswith(SIGNATURES) else None
 
 
 def decompressed_pieces(file: BinaryIO, compression: str, name: str, size: int = PIECE_SIZE) -> Iterator[bytes]:

@@ -8,7 +8,7 @@ import stat
 from itertools import chain
 
 from hayrake.scan.seam import Seam
-from hayrake.scan.source import in_file
+from hayrake.scan.source import in_file, in_memory
 from hayrake.sources.archives import MAGIC, MAGIC_SIZE, PIECE_SIZE, compression_of, decompressed_pieces
 
 TYPE_CHECKING = False
@@ -89,12 +89,26 @@ def file_sources(scanner: Scanner, haystack: Any, in_memory_only: bool = False) 
     if not isinstance(haystack, os.PathLike):
         yield from plain_sources(scanner, haystack, size, in_memory_only)
         return
-    with open(haystack, "rb") as opened:
-        compression, file = sniff(opened)
+    with open(haystack, "rb", buffering=0) as opened:
+        if text := small_and_plain(opened):
+            yield in_memory(text)
+            return
+        compression, file = sniff(io.BufferedReader(opened))
         if compression:
             yield from joined(scanner, decompressed_pieces(file, compression, os.fsdecode(haystack), size))
         else:
             yield from plain_sources(scanner, file, size, in_memory_only)
+
+
+def small_and_plain(file: io.FileIO) -> bytes | None:
+    """All of such a file, since taking it in pieces would cost more than the search. Any other is left at its start."""
+    status = os.fstat(file.fileno())
+    if stat.S_ISREG(status.st_mode) and 0 < status.st_size <= PIECE_SIZE:
+        text = file.read(status.st_size + 1)
+        if len(text) == status.st_size and not compression_of(text):
+            return text
+        file.seek(0)
+    return None
 
 
 def plain_sources(scanner: Scanner, file: Any, size: int, in_memory_only: bool) -> Iterator[Source]:
