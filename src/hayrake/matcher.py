@@ -50,6 +50,7 @@ if TYPE_CHECKING:
         WordRule,
     )
 
+modules = cython.declare(dict, {})
 BATCH = cython.declare(Size, 1 << 14)  # matches that `find_iter` finds at a time
 
 
@@ -194,7 +195,7 @@ algorithm='auto', threads=None)\n--\n\nFinds many literal patterns at once.
             matches = self.collect(haystack, BATCH)
             if matches.count < BATCH:
                 return iter(matches)
-        return chain.from_iterable(self._batches(self._sources(haystack), self.new_collector(self._want)))
+        return chain.from_iterable(self._batches(self._sources(haystack)))
 
     def find(self, haystack: Haystack) -> Match | None:
         """The first match, or None. It stops there."""
@@ -352,9 +353,6 @@ algorithm='auto', threads=None)\n--\n\nFinds many literal patterns at once.
         options = "".join([f", {name}={value!r}" for name, value in self._options.changed().items()])
         return f"Matcher([{', '.join(shown)}]{options})"
 
-    def _collector(self, want: cython.int = -1) -> Collector:
-        return self.new_collector(self._want if want < 0 else want)
-
     @cfunc
     def new_collector(self, want: cython.int) -> Collector:
         return open_collector(Collector.__new__(Collector), want, self._scanner.finder)
@@ -390,9 +388,7 @@ algorithm='auto', threads=None)\n--\n\nFinds many literal patterns at once.
             raise TypeError(
                 f"a haystack must be a str, a buffer, a path or a binary file, not {type(haystack).__name__}"
             )
-        from hayrake.sources.files import file_sources
-
-        return file_sources(self._scanner, haystack, in_memory_only)
+        return loaded("hayrake.sources.files").file_sources(self._scanner, haystack, in_memory_only)
 
     @cython.final
     @cfunc
@@ -409,14 +405,13 @@ algorithm='auto', threads=None)\n--\n\nFinds many literal patterns at once.
 
     @cfunc
     def on_rows(self, name: str, arguments: tuple[Any, ...]) -> Any:
-        import hayrake.rows
-
-        result = getattr(hayrake.rows, name)(self, *arguments)
+        result = getattr(loaded("hayrake.rows"), name)(self, *arguments)
         check(self._file)
         return result
 
-    def _batches(self, sources: Iterable[Source], sink: Collector) -> Iterator[Matches]:
+    def _batches(self, sources: Iterable[Source]) -> Iterator[Matches]:
         source: Source
+        sink = self.new_collector(self._want)
         sink.limit = 1
         for source in sources:
             while source.start < source.stop:
@@ -426,6 +421,14 @@ algorithm='auto', threads=None)\n--\n\nFinds many literal patterns at once.
                 if sink.total:
                     sink.limit = min(16 * sink.limit, BATCH)
                     yield sink.drain()
+
+
+@cfunc
+def loaded(name: str) -> Any:
+    """A module that most programs never need. An import statement would cost as much as a short search."""
+    if name not in modules:
+        modules[name] = __import__(name, fromlist=["__name__"])
+    return modules[name]
 
 
 @cfunc

@@ -81,9 +81,8 @@ def test_no_match_leaves_its_row(search, chunk_size, algorithm, rng):
     cuts = sorted([4, *(4 + rng.randint(0, len(data)) for _ in range(rng.randrange(8))), 4 + len(data)])
     data = b"ACaa" + data + b"aaCA"  # in no row
     matcher = Matcher(patterns, algorithm=algorithm, **options)._tuned(2, chunk_size)
-    sink = matcher._collector()
-    matcher._scanner.scan(in_rows(data, array("q", cuts)), sink)
-    assert in_full(sink.drain()) == [
+    batches = matcher._batches([in_rows(data, array("q", cuts))])
+    assert [match for batch in batches for match in in_full(batch)] == [
         (first + start, first + end, *rest)
         for first, stop in pairwise(cuts)
         for start, end, *rest in inexact_oracle.find_all(patterns, data[first:stop], **options)

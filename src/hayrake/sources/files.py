@@ -90,9 +90,11 @@ def file_sources(scanner: Scanner, haystack: Any, in_memory_only: bool = False) 
         yield from plain_sources(scanner, haystack, size, in_memory_only)
         return
     with open(haystack, "rb", buffering=0) as opened:
-        if text := small_and_plain(opened):
-            yield in_memory(text)
-            return
+        if text := all_if_small(opened, os.fstat(opened.fileno())):
+            if not compression_of(text):
+                yield in_memory(text)
+                return
+            opened.seek(0)
         compression, file = sniff(io.BufferedReader(opened))
         if compression:
             yield from joined(scanner, decompressed_pieces(file, compression, os.fsdecode(haystack), size))
@@ -100,14 +102,13 @@ def file_sources(scanner: Scanner, haystack: Any, in_memory_only: bool = False) 
             yield from plain_sources(scanner, file, size, in_memory_only)
 
 
-def small_and_plain(file: io.FileIO) -> bytes | None:
-    """All of such a file, since taking it in pieces would cost more than the search. Any other is left at its start."""
-    status = os.fstat(file.fileno())
+def all_if_small(file: Any, status: os.stat_result) -> bytes | None:
+    """Taking such a file in pieces would cost more than the search. Any other is left where it was."""
     if stat.S_ISREG(status.st_mode) and 0 < status.st_size <= PIECE_SIZE:
-        text = file.read(status.st_size + 1)
-        if len(text) == status.st_size and not compression_of(text):
+        text: bytes = file.read(status.st_size + 1)
+        if len(text) == status.st_size:
             return text
-        file.seek(0)
+        file.seek(-len(text), os.SEEK_CUR)
     return None
 
 
@@ -117,6 +118,8 @@ def plain_sources(scanner: Scanner, file: Any, size: int, in_memory_only: bool) 
     status = os.fstat(raw.fileno()) if type(raw) is io.FileIO and raw.readable() else None
     if not status or not stat.S_ISREG(status.st_mode):
         yield from joined(scanner, read_pieces(file, size), prompt=True)
+    elif text := all_if_small(file, status):
+        yield in_memory(text)
     elif status.st_size <= PIECE_SIZE or in_memory_only or file.tell():
         yield from joined(scanner, read_pieces(file, size))
     else:
