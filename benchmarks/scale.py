@@ -70,19 +70,23 @@ JOBS = {
 }
 
 
-def measure(prepare: Callable[[int], Callable[[], None]], size: int) -> tuple[float, float]:
+def measure(prepare: Callable[[int], Callable[[], None]], size: int) -> tuple[float, float, float]:
+    """The seconds by the clock, those of processor time outside the kernel, and the peak MB."""
     job = prepare(size)
-    began = time.perf_counter()
+    began, used = time.perf_counter(), os.times().user
     job()
-    elapsed = time.perf_counter() - began
+    elapsed, used = time.perf_counter() - began, os.times().user - used
     peak = next(line for line in Path("/proc/self/status").read_text().splitlines() if line.startswith("VmHWM"))
-    return elapsed, int(peak.split()[1]) * 1024 / 1e6
+    return elapsed, used, int(peak.split()[1]) * 1024 / 1e6
 
 
 def tables() -> Iterator[Table]:
-    table = Table("scale", ["Job", "Seconds", "Against a tenth of it", "Peak MB of the process", "At a tenth"])
+    header = ["Job", "Seconds", "Against a tenth of it", "Outside the kernel", "Peak MB of the process", "At a tenth"]
+    table = Table("scale", header)
     for name, (prepare, size) in JOBS.items():
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
-            (short, little), (long, much) = pool.map(measure, [prepare] * 2, [size // 10, size])
-        table.add(name, figure(long), ratio(long / short), figure(much), figure(little))
+            (short, light, little), (long, heavy, much) = pool.map(measure, [prepare] * 2, [size // 10, size])
+        # The kernel counts processor time in ticks, which are too coarse for the shortest jobs.
+        work = ratio(heavy / light) if light >= 0.1 else ""
+        table.add(name, figure(long), ratio(long / short), work, figure(much), figure(little))
     yield table
