@@ -4,6 +4,7 @@ import copy
 import hashlib
 import os
 import re
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -112,5 +113,6 @@ if __name__ == "__main__":
     extensions = []
     if not os.environ.get("HAYRAKE_BUILD_LATER"):
         extensions = modules()
-        remove_strays(extensions)
+        if "--inplace" in sys.argv:  # a build for another processor has other modules
+            remove_strays(extensions)
     setup(ext_modules=extensions, options={"build_ext": {"parallel": CORES}})
